@@ -1,0 +1,1 @@
+"""Motrellis joins video of people to motion capture."""

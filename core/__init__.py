@@ -1,0 +1,1 @@
+"""Everything that Motrellis computes. No Qt and no printing."""

@@ -1,0 +1,1 @@
+"""Alignment of two sequences in time."""

@@ -1,0 +1,1 @@
+"""Courts, homographies, cameras and viewpoints."""

@@ -1,0 +1,1 @@
+"""Public data and models that the user can fetch."""

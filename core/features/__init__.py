@@ -1,0 +1,1 @@
+"""Per-frame descriptions of pose and motion."""

@@ -1,0 +1,66 @@
+"""Safe writing, fingerprints, text, and the package's own resources."""
+
+import hashlib
+import os
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+
+from .errors import FileError
+
+RESOURCES = Path(__file__).resolve().parent.parent / "resources"
+
+_FINGERPRINT_BLOCK = 1 << 18
+
+
+@contextmanager
+def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """Yield a temporary path with the same suffix, which replaces `path` only if the block succeeds.
+
+    Refuses to replace any of `inputs`, so that an export cannot destroy its own source.
+    """
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise FileError(path, "this is also an input; choose another name for the output")
+    if path.is_dir():
+        raise FileError(path, "this is a folder; give a file name")
+    if not path.parent.is_dir():
+        raise FileError(path, f"the folder {path.parent} does not exist; create it or choose another")
+    partial = path.with_name(f".partial-{uuid.uuid4().hex[:12]}{path.suffix}")
+    try:
+        yield partial
+        with partial.open("rb+") as written:
+            os.fsync(written.fileno())
+        partial.replace(path)
+    except OSError as error:
+        if error.filename is not None and Path(error.filename) != partial:
+            raise
+        raise FileError(path, f"cannot be written ({error.strerror or error})") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def fingerprint(path: Path) -> str:
+    """Identify a file by its content, wherever it is moved. Large files are sampled in 16 places."""
+    size = path.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    with path.open("rb") as file:
+        if size <= 16 * _FINGERPRINT_BLOCK:
+            digest.update(file.read())
+        else:
+            for sample in range(16):
+                file.seek((size - _FINGERPRINT_BLOCK) * sample // 15)
+                digest.update(file.read(_FINGERPRINT_BLOCK))
+    return digest.hexdigest()[:32]
+
+
+def read_text(path: Path) -> str:
+    """The text of a file that a person or a spreadsheet saved."""
+    text = charset_normalizer.from_bytes(
+        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+    ).best()
+    if text is None:
+        raise FileError(path, "this is not text in a known encoding; save it as UTF-8")
+    return str(text)

@@ -1,0 +1,1 @@
+"""Projections and other geometry that several parts share."""

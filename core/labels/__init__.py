@@ -1,0 +1,1 @@
+"""Action intervals, their files and agreement between annotators."""

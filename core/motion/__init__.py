@@ -1,0 +1,1 @@
+"""Skeletons, takes and their files."""

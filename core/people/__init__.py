@@ -1,0 +1,1 @@
+"""People in video: 2D keypoints and tracks."""

@@ -1,0 +1,1 @@
+"""The project file: what a person entered, with reversible edits."""

@@ -1,0 +1,1 @@
+"""The mocap library, its index and the search."""

@@ -1,0 +1,22 @@
+"""Starts the window or a command."""
+
+import sys
+
+from motrellis.cli import command_names
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    # Each branch imports its own half, so that neither waits for the other's libraries.
+    if arguments and (arguments[0] in command_names() or arguments[0].startswith("-")):
+        from motrellis.cli.app import run_command
+
+        sys.exit(run_command(arguments))
+
+    from motrellis.gui.app import run_window
+
+    sys.exit(run_window(arguments))
+
+
+if __name__ == "__main__":
+    main()
