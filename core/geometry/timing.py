@@ -1,0 +1,41 @@
+"""The one definition of how a source's frames become the 24 fps samples that matching runs on.
+
+Sample k lies k / 24 s after the first frame, and is the source frame nearest to that time. So the functions
+return, for each sample, its source frame: index with the result to go from samples to frames.
+"""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+MATCH_FPS = 24
+
+
+def sample_frames(frame_count: int, fps: float, first_frame: int = 0) -> Ints:
+    """The source frame of each sample at a constant rate, from `first_frame` to the end."""
+    return first_frame + sample_frames_at(np.arange(max(frame_count - first_frame, 0)) / fps)
+
+
+def sample_frames_at(times: Floats) -> Ints:
+    """The index into `times` (ascending, in seconds) of each sample."""
+    if len(times) < 2:
+        return np.arange(len(times))
+    end = times[-1] + (times[-1] - times[-2]) / 2
+    count = int((end - times[0]) * MATCH_FPS - 1e-6) + 1
+    # The nudge settles ties (60 fps has one at every other sample) the same way whatever the rounding.
+    sample_times = times[0] + np.arange(count) / MATCH_FPS - 1e-9
+    return np.searchsorted((times[:-1] + times[1:]) / 2, sample_times)
+
+
+def nearest_samples(sampled: Ints, frames: Ints | int) -> Ints:
+    """The way back: for each source frame, the index of the nearest entry of `sampled`."""
+    return np.asarray(np.searchsorted((sampled[:-1] + sampled[1:]) / 2, frames))
+
+
+def interpolate(values: Floats, frames: Floats | float) -> Floats:
+    """`values` (T, ...) at fractional frames, linearly, holding the first and last beyond the ends."""
+    frames = np.clip(frames, 0, len(values) - 1)
+    before = np.floor(frames).astype(int)
+    after = np.ceil(frames).astype(int)
+    share = np.reshape(frames - before, np.shape(frames) + (1,) * (values.ndim - 1))
+    return np.asarray(values[before] + (values[after] - values[before]) * share, dtype=values.dtype)
