@@ -1,0 +1,145 @@
+"""Work off the window's thread: it shows progress, can be cancelled, and is dropped if superseded."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+
+from ..core.errors import EXPECTED_FAILURES, Cancelled, describe
+from ..core.progress import Progress
+
+Result = TypeVar("Result")
+
+# More than the cores, so that a short job never queues behind long ones.
+_THREADS = 8
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Job:
+    key: str
+    title: str
+    work: Callable[[Progress], Any]
+    on_done: Callable[[Any], object]
+    on_failure: Callable[[Exception], object] | None
+    done: int = 0
+    total: int = 0
+    cancelled: bool = False
+    superseded: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+    def report(self, done: int, total: int) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.done, self.total = done, total
+
+
+def failure_text(error: BaseException) -> str:
+    """What the window says of any error; an unexpected one is logged too."""
+    if isinstance(error, EXPECTED_FAILURES):
+        return describe(error)
+    _log.error("Unexpected error", exc_info=error)
+    return f"Unexpected error ({type(error).__name__}: {error}). Your edits are saved."
+
+
+class Jobs(QObject):
+    """One job runs for each key. Callbacks run on the window's thread."""
+
+    changed = Signal()
+    failed = Signal(str)
+    _ended = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._pool = QThreadPool(self, maxThreadCount=_THREADS)
+        self._running: dict[str, Job] = {}
+        self._waiting: dict[str, Job] = {}
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(
+        self,
+        key: str,
+        title: str,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object] = lambda result: None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Run `work`, which must touch no widget and no project, in place of any job with this key.
+
+        An empty `title` keeps a short job out of the status bar. Errors are shown to the user, unless
+        `failed` takes them; it also gets `Cancelled` when the user stops the job. A job that was
+        superseded calls nothing.
+        """
+        job = Job(key, title, work, done, failed)
+        self.drop(key)
+        if key in self._running:
+            self._waiting[key] = job
+        else:
+            self._launch(job)
+        self.changed.emit()
+
+    def drop(self, key: str) -> None:
+        """Stop a job whose result is no longer wanted. It calls nothing."""
+        self._waiting.pop(key, None)
+        if job := self._running.get(key):
+            job.cancelled = job.superseded = True
+
+    def cancel_shown(self) -> None:
+        """The user's Cancel."""
+        for job in self.shown():
+            job.cancelled = True
+        self.changed.emit()
+
+    def shown(self) -> list[Job]:
+        jobs = [*self._running.values(), *self._waiting.values()]
+        return [job for job in jobs if job.title and not job.cancelled]
+
+    def is_running(self, key: str) -> bool:
+        job = self._waiting.get(key) or self._running.get(key)
+        return job is not None and not job.cancelled
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def drop_all(self) -> None:
+        for key in self._running:
+            self.drop(key)
+        self.changed.emit()
+
+    def shut_down(self) -> None:
+        self.drop_all()
+        self._pool.waitForDone()
+
+    def _launch(self, job: Job) -> None:
+        def run() -> None:
+            try:
+                job.report(0, 0)
+                job.result = job.work(job.report)
+            except Exception as error:
+                job.error = error
+            self._ended.emit(job)
+
+        self._running[job.key] = job
+        self._pool.start(run)
+
+    def _deliver(self, job: Job) -> None:
+        del self._running[job.key]
+        if successor := self._waiting.pop(job.key, None):
+            self._launch(successor)
+        try:
+            if job.superseded:
+                return
+            error = Cancelled() if job.cancelled else job.error
+            if error is None:
+                job.on_done(job.result)
+            elif job.on_failure:
+                job.on_failure(error)
+            elif not job.cancelled:
+                self.failed.emit(failure_text(error))
+        finally:
+            self.changed.emit()

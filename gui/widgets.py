@@ -1,0 +1,77 @@
+"""Small builders that keep users' text as text and give every control a name."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QPushButton, QToolButton, QVBoxLayout, QWidget
+
+
+def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """A label that never reads its text as markup. `role` is one of the theme's."""
+    label = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    label.setProperty("role", role)
+    return label
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def plain_tip(text: str) -> str:
+    """Tooltips have no plain-text mode, so their text is escaped."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>"
+
+
+def plain_title(text: str) -> str:
+    """Text for a menu, tab or button, where a single & would vanish."""
+    return text.replace("&", "&&")
+
+
+def describe_control(widget: QWidget, name: str, tip: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tip(tip or name))
+
+
+def push_button(title: str, run: Callable[[], object], primary: bool = False) -> QPushButton:
+    button = QPushButton(plain_title(title))
+    button.setProperty("role", "primary" if primary else "")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: run())
+    return button
+
+
+def icon_button(icon: QIcon, name: str, run: Callable[[], object]) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(icon)
+    describe_control(button, name)
+    button.clicked.connect(lambda: run())
+    return button
+
+
+def row(*parts: QWidget | None, margin: int = 0, spacing: int = 6, into: QWidget | None = None) -> QWidget:
+    """Widgets side by side, in a new widget or `into` one. None is a stretch."""
+    return _boxed(QHBoxLayout(), parts, margin, spacing, into)
+
+
+def column(*parts: QWidget | None, margin: int = 0, spacing: int = 6, into: QWidget | None = None) -> QWidget:
+    """Widgets one above another, in a new widget or `into` one. None is a stretch."""
+    return _boxed(QVBoxLayout(), parts, margin, spacing, into)
+
+
+def _boxed(
+    layout: QBoxLayout, parts: tuple[QWidget | None, ...], margin: int, spacing: int, into: QWidget | None
+) -> QWidget:
+    box = QWidget() if into is None else into
+    box.setLayout(layout)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(part)
+    return box
