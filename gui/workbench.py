@@ -1,0 +1,123 @@
+"""What the workspaces of one project share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from ..core.errors import EXPECTED_FAILURES, describe
+from ..core.progress import Progress
+from ..core.project.project import Project
+from .history import History
+from .jobs import Jobs
+from .playhead import Playhead
+from .theme import Theme
+
+if TYPE_CHECKING:
+    from ..core.retrieval.library import Library
+    from ..core.video.reader import Video
+
+
+class Workbench(QObject):
+    """Lives as long as its project is open. `video` and `library` are None until they have loaded."""
+
+    edited = Signal(frozenset)
+    """The names of the tables that an edit, an undo or a redo changed."""
+    video_changed = Signal()
+    library_changed = Signal()
+    notified = Signal(str)
+    warned = Signal(str)
+    similar_wanted = Signal(Path, int, int)
+    command_wanted = Signal(str)
+
+    def __init__(self, project: Project, theme: Theme, jobs: Jobs, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project, self.theme, self.jobs = project, theme, jobs
+        self.playhead = Playhead(self)
+        self.history = History(project, self)
+        self.video: Video | None = None
+        self.library: Library | None = None
+        self.history.changed.connect(self._announce)
+        self.history.failed.connect(self.warned)
+
+    def edit(self, title: str, make: Callable[[], object]) -> bool:
+        """Run `make`, which writes to the project, as one undo step. A failure is shown, and gives False."""
+        try:
+            self.history.record(title, make)
+        except EXPECTED_FAILURES as error:
+            self.warn(describe(error))
+            return False
+        return True
+
+    def remember(self, key: str, value: object) -> None:
+        """Store where the user is, which is not an undo step."""
+        try:
+            if self.project.state.get(key) != value:
+                self.project.state[key] = value
+        except EXPECTED_FAILURES as error:
+            self.warn(describe(error))
+
+    def notify(self, text: str) -> None:
+        """A passing remark in the status bar."""
+        self.notified.emit(text)
+
+    def warn(self, text: str) -> None:
+        """A problem, which stays on screen until it is dismissed."""
+        self.warned.emit(text)
+
+    def run(self, action_id: str) -> None:
+        """Run one of the window's own actions, such as "open_video" or "open_library"."""
+        self.command_wanted.emit(action_id)
+
+    def find_similar(self, take: Path, start: int, stop: int) -> None:
+        """Go to the Search workspace, and search with these rows of a take."""
+        self.similar_wanted.emit(take, start, stop)
+
+    def load_media(self) -> None:
+        """Load the project's current video and library, where they are at hand."""
+        if self.project.video and self.project.video.exists():
+            self.open_video(self.project.video)
+        if self.project.library and self.project.library.exists():
+            self.open_library(self.project.library)
+
+    def open_video(self, path: Path) -> None:
+        def load(progress: Progress) -> "Video":
+            from ..core.video.reader import open_video
+
+            return open_video(path)
+
+        self.jobs.start("video", f"Opening {path.name}", load, self._take_video)
+
+    def open_library(self, folder: Path) -> None:
+        overrides = self.project.overrides.all()
+
+        def load(progress: Progress) -> "Library":
+            from ..core.retrieval.library import Library
+
+            return Library.open(folder, overrides=overrides, progress=progress)
+
+        self.jobs.start("library", f"Reading the takes in {folder.name}", load, self._take_library)
+
+    def close(self) -> None:
+        self.playhead.pause()
+        if self.video:
+            self.video.close()
+        self.project.close()
+
+    def _take_video(self, video: "Video") -> None:
+        self.project.video = video.path
+        previous, self.video = self.video, video
+        self.video_changed.emit()
+        if previous:
+            previous.close()
+
+    def _take_library(self, library: "Library") -> None:
+        self.project.library = library.folder
+        self.library = library
+        self.library_changed.emit()
+
+    def _announce(self, tables: frozenset[str]) -> None:
+        if "overrides" in tables and self.library:
+            self.open_library(self.library.folder)
+        self.edited.emit(tables)
