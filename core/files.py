@@ -1,19 +1,21 @@
 """Safe writing, fingerprints, text, and the package's own resources."""
 
 import hashlib
+import logging
 import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
-
 from .errors import FileError
 
 RESOURCES = Path(__file__).resolve().parent.parent / "resources"
 
 _FINGERPRINT_BLOCK = 1 << 18
+
+# It logs a warning about replaced characters for every empty file.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 @contextmanager
@@ -57,10 +59,7 @@ def fingerprint(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    """The text of a file that a person or a spreadsheet saved."""
-    text = charset_normalizer.from_bytes(
-        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
-    if text is None:
-        raise FileError(path, "this is not text in a known encoding; save it as UTF-8")
-    return str(text)
+    """The text of a file that a person or a spreadsheet saved: by its BOM, else UTF-8, else Windows-1252."""
+    from bs4.dammit import UnicodeDammit  # Slow to import, and the window starts without it.
+
+    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

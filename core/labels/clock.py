@@ -1,0 +1,73 @@
+"""What a take's frame numbers mean, and how a range moves from one numbering to another."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Floats
+from .intervals import Span
+
+V3DR_FPS = 24.0
+CMU_FPS = 120.0
+
+
+@dataclass(frozen=True)
+class Clock:
+    fps: float
+    frame_count: int | None = None
+    first_frame: int = 1
+    """0 if the take is known to have no T-pose row."""
+    file_fps: float | None = None
+    """The rate before anyone corrected it, where that differs. It alone sets the stride between copies."""
+    times: Floats | None = field(default=None, compare=False, repr=False)
+    """A video's timestamps, which need not be evenly spaced."""
+
+    @property
+    def stride(self) -> float:
+        """Rows for each of V3DR's frames."""
+        # BVH files round their frame time, so 120 fps is stated as 120.0005 or 120.048.
+        stride = (self.file_fps or self.fps) / V3DR_FPS
+        return float(round(stride)) if math.isclose(stride, round(stride), rel_tol=5e-4 * stride) else stride
+
+    @property
+    def lag(self) -> int:
+        """V3DR counts the T-pose row of CMU's 120 fps BVH files, which AMC files lack."""
+        return int(self.first_frame == 0 and self.stride == CMU_FPS / V3DR_FPS)
+
+    def seconds(self, frame: int) -> float:
+        """When a frame begins."""
+        if self.times is None:
+            return frame / self.fps
+        last = min(frame, len(self.times) - 1)
+        return float(self.times[last] - self.times[0]) + (frame - last) / self.fps
+
+    def frame(self, seconds: float) -> int:
+        """The frame that begins nearest to a time."""
+        if self.times is None:
+            return math.floor(seconds * self.fps + 0.5)
+        times = self.times - self.times[0]
+        beyond = max(0.0, seconds - float(times[-1])) * self.fps
+        return math.floor(float(np.interp(seconds, times, np.arange(len(times)))) + beyond + 0.5)
+
+
+V3DR_CLOCK = Clock(V3DR_FPS)
+MILLISECONDS = Clock(1000.0)
+"""Holds labels that came in seconds until their take, or its rate, is known."""
+
+
+def convert(span: Span, source: Clock, target: Clock) -> Span | None:
+    """A span in the target's frames: at least one frame long, clamped, or None if it lies past the end.
+
+    Frames map by stride, so correcting a take's rate never moves its labels. Only times use the true rate.
+    """
+    if MILLISECONDS.fps in (source.fps, target.fps):
+        start, stop = (target.frame(source.seconds(edge)) for edge in span)
+    else:
+        ratio = target.stride / source.stride
+        start, stop = (math.ceil((edge + source.lag) * ratio - 1e-6) - target.lag for edge in span)
+    start = max(start, 0) if span[0] else 0
+    stop = max(stop, start + 1)
+    if target.frame_count is not None:
+        stop = min(stop, target.frame_count)
+    return (start, stop) if start < stop else None
