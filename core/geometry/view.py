@@ -21,7 +21,7 @@ class View:
     polar_deg: float = 90.0
 
     def axes(self) -> Floats:
-        """(3, 3): rows are the picture's right, the picture's down, and the direction away from the camera."""
+        """(3, 3): rows are the picture's right, its down, and the direction away from the camera."""
         azimuth, polar = math.radians(self.azimuth_deg), math.radians(self.polar_deg)
         cos_a, sin_a, cos_p, sin_p = math.cos(azimuth), math.sin(azimuth), math.cos(polar), math.sin(polar)
         return np.array(

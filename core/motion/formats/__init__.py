@@ -1,0 +1,1 @@
+"""One module a motion file format. `loading.FORMATS` lists them."""

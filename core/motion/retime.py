@@ -1,0 +1,69 @@
+"""Cutting, mirroring and resampling a take, with its rotations, for export."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import MotrellisError
+from ..geometry import quaternions
+from ..geometry.timing import interpolate
+from .conventions import transformed
+from .take import Skeleton, Take
+
+_SIDE = re.compile(r"left|right|(?<![a-z])[lr]|[lr]$", re.IGNORECASE)
+_OPPOSITES = {"Left": "Right", "left": "right", "LEFT": "RIGHT", "L": "R", "l": "r"}
+_OPPOSITES |= {right: left for left, right in _OPPOSITES.items()}
+
+
+def cut(take: Take, start: int, stop: int) -> Take:
+    """Frames `start` to `stop`, half-open."""
+    if not 0 <= start < stop <= take.frame_count:
+        raise MotrellisError(f"frames {start}:{stop} are not a range within this take's 0:{take.frame_count}")
+    return replace(
+        take,
+        rotations=take.rotations[start:stop],
+        translations=take.translations[start:stop],
+        first_frame=take.first_frame if start == 0 and stop > 1 else 0,
+    )
+
+
+def resample(take: Take, frames: Floats, fps: float) -> Take:
+    """A take at `fps` whose frame i is this one's at the fractional `frames[i]`. No T-pose is blended in."""
+    frames = np.clip(np.asarray(frames, float), take.first_frame, take.frame_count - 1)
+    before, after = np.floor(frames).astype(int), np.ceil(frames).astype(int)
+    share = (frames - before).astype(np.float32)[:, None, None]
+    return replace(
+        take,
+        rotations=quaternions.slerp(take.rotations[before], take.rotations[after], share),
+        translations=interpolate(take.translations, frames),
+        fps=fps,
+        first_frame=0,
+    )
+
+
+def at_rate(take: Take, fps: float) -> Take:
+    """The same motion, at the same speed, sampled at another rate."""
+    step = take.fps / fps
+    return resample(take, np.arange(take.first_frame, take.frame_count - 1 + 1e-6, step), fps)
+
+
+def mirror(take: Take) -> Take:
+    """The mirror image in the plane x = 0, so that its body is `geometry.body.mirrored` of this one's."""
+    image = transformed(take, np.diag([-1.0, 1.0, 1.0]))
+    return replace(image, skeleton=replace(image.skeleton, names=_opposite_names(take.skeleton)))
+
+
+def _opposite_names(skeleton: Skeleton) -> tuple[str, ...]:
+    """Each joint's partner on the other side. "LowerBack" has none, since no joint is named "RowerBack"."""
+    present = set(skeleton.names)
+
+    def opposite(name: str) -> str:
+        swapped = (
+            name[: side.start()] + _OPPOSITES.get(side[0], side[0]) + name[side.end() :]
+            for side in _SIDE.finditer(name)
+        )
+        return next((partner for partner in swapped if partner in present), name)
+
+    return tuple(map(opposite, skeleton.names))
