@@ -1,0 +1,97 @@
+"""The scan: score a query against every view of every take."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from ..alignment.methods import Method
+from ..alignment.scoring import score_lanes
+from ..arrays import Floats
+from ..errors import FileError
+from ..geometry.body import mirrored
+from ..progress import Progress, no_progress
+from .index import Index
+from .library import LibraryTake
+from .query import Query
+
+_LANES = 144
+_MOST_THREADS = 8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A take's best score, and where it came from."""
+
+    take: LibraryTake
+    score: float
+    mirrored: bool
+    index_view: int
+
+
+def describe_query(index: Index, query: Query, mirror: bool) -> Floats:
+    """(samples, dimensions) of unit length, or zero where the person was not seen."""
+    rows = index.feature.describe_keypoints(mirrored(query.keypoints) if mirror else query.keypoints)
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    if not lengths.any():
+        raise FileError(
+            query.source, "too little of the person can be seen; choose other frames or redraw the box"
+        )
+    return np.asarray(rows / np.maximum(lengths, 1e-20), np.float32)
+
+
+def rank(
+    index: Index,
+    query: Query,
+    takes: Sequence[LibraryTake],
+    method: Method,
+    mirror: bool = True,
+    progress: Progress = no_progress,
+    threads: int | None = None,
+) -> list[Candidate]:
+    """`takes`, closest first; equal ones keep their order. By default every core is used, up to eight."""
+    queries = np.stack([describe_query(index, query, side) for side in (False, True)[: 1 + mirror]])
+    lengths = {take.motion: len(index.stored[take.motion]) for take in takes}
+
+    def score_group(motions: list[str]) -> dict[str, Floats]:
+        scores = score_lanes(queries, *index.side_by_side(motions), method)
+        return dict(zip(motions, scores.reshape(len(queries), len(motions), -1).swapaxes(0, 1), strict=True))
+
+    best: dict[str, tuple[float, bool, int]] = {}
+    done, total = 0, sum(lengths.values())
+    # Each thread multiplies matrices that fit its own cache; threads within BLAS would only get in the way.
+    with (
+        _blas().limit(limits=1),
+        ThreadPoolExecutor(threads or min(os.cpu_count() or 1, _MOST_THREADS)) as pool,
+    ):
+        try:
+            for group in pool.map(score_group, _groups(lengths, max(1, _LANES // index.feature.shape[0]))):
+                for motion, scores in group.items():
+                    side, view = divmod(int(scores.argmin()), scores.shape[1])
+                    best[motion] = (float(scores[side, view]), bool(side), view)
+                    done += lengths[motion]
+                progress(done, total)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return sorted((Candidate(take, *best[take.motion]) for take in takes), key=lambda found: found.score)
+
+
+def _groups(lengths: dict[str, int], size: int) -> Iterator[list[str]]:
+    """Motions of like length, since a group costs as much as if all were as long as its longest."""
+    group: list[str] = []
+    for motion in sorted(lengths, key=lengths.__getitem__, reverse=True):
+        if len(group) == size or (group and 2 * lengths[motion] < lengths[group[0]]):
+            yield group
+            group = []
+        group.append(motion)
+    if group:
+        yield group
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

@@ -1,0 +1,80 @@
+"""What a search and an inspection return. This module is light enough for the window to import at start."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..geometry.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """The best stretch of one take. All frames are the sources' own."""
+
+    take: str
+    file: str
+    """The take's path in the library, which identifies it."""
+    description: str
+    score: float
+    """A distance a frame: 0 is identical and 1 is unrelated. Compare scores only within one method."""
+    mirrored: bool
+    """The query resembles the mirror image of the take."""
+    view: View
+    """From here the take, after mirroring if `mirrored`, looks like the query."""
+    index_view: int
+    """Which of the index's views gave the score."""
+    path: Ints
+    """(steps, 2) pairs of query frame and take frame, ascending in both."""
+    start: int
+    stop: int
+    copies: tuple[str, ...] = ()
+    """The other files that hold the same motion."""
+
+    @property
+    def azimuth_deg(self) -> float:
+        return self.view.azimuth_deg
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    matches: list[Match]
+    nothing_close: bool
+    """Even the first match is further from the query than nearly all true matches are."""
+    seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """One alignment in detail."""
+
+    distances: Floats
+    """(query samples, take samples), over the whole take."""
+    query_frames: Ints
+    """The source frame of each row."""
+    take_frames: Ints
+    """The source frame of each column."""
+    cells: Ints
+    """(steps, 2) rows and columns that the path visits."""
+    score: float
+    speed_ratios: Floats
+    """At each step, seconds of take for a second of query: above 1, the query moves faster than the take."""
+
+    @property
+    def path(self) -> Ints:
+        """(steps, 2) pairs of query frame and take frame."""
+        return np.column_stack([self.query_frames[self.cells[:, 0]], self.take_frames[self.cells[:, 1]]])
+
+    @property
+    def costs(self) -> Floats:
+        """The distance at each step."""
+        return self.distances[self.cells[:, 0], self.cells[:, 1]]
+
+
+def follow(path: Ints, query_frames: Floats | Ints | float) -> Floats:
+    """The fractional take frame at each query frame, held beyond the path's ends.
+
+    Pass `path[:, ::-1]` to go from take frames to query frames.
+    """
+    frames, group = np.unique(path[:, 0], return_inverse=True)
+    return np.asarray(np.interp(query_frames, frames, np.bincount(group, path[:, 1]) / np.bincount(group)))

@@ -1,0 +1,92 @@
+"""Find the stretches of a library's takes that move like a query."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..alignment.methods import DEFAULT_METHOD, find_method
+from ..alignment.paths import Pins
+from ..arrays import Floats
+from ..errors import FileError
+from ..geometry.body import mirrored
+from ..progress import Progress, no_progress
+from .index import Index
+from .inspection import align_take
+from .query import Query
+from .ranking import Candidate, describe_query, rank
+from .results import Inspection, Match, Results
+from .viewpoint import best_view
+
+
+def search(
+    index: Index,
+    query: Query,
+    method: str = DEFAULT_METHOD,
+    top: int = 20,
+    mirror: bool = True,
+    progress: Progress = no_progress,
+    pins: Mapping[str, Pins] | None = None,
+) -> Results:
+    """The `top` takes, closest first, with copies folded in; 0 gives every take, copies too.
+
+    `pins`, by take file, steer the path of a match but never change its score or rank.
+    """
+    started, library = time.perf_counter(), index.library
+    if not library.takes:
+        raise FileError(library.folder, "it holds no readable takes; choose a folder of BVH or ASF/AMC files")
+    takes = [take for take in library.takes if not top or take.copy_of is None]
+    candidates = rank(index, query, takes, find_method(method), mirror, progress)[: top or None]
+    features = {side: describe_query(index, query, side) for side in {found.mirrored for found in candidates}}
+
+    def aligned(found: Candidate, chosen: Pins) -> Inspection:
+        return align_take(
+            index, query, features[found.mirrored], found.take, found.index_view, method, chosen
+        )
+
+    matches = []
+    for done, found in enumerate(candidates):
+        progress(done, len(candidates))
+        matches.append(_match(index, query, found, aligned(found, (pins or {}).get(found.take.file, ()))))
+    distance = _mean_distance(aligned(candidates[0], ()), features[candidates[0].mirrored])
+    return Results(matches, distance > index.feature.close_distance, time.perf_counter() - started)
+
+
+def with_path(match: Match, index: Index, inspection: Inspection) -> Match:
+    """The match with the path of an inspection, as after pinning."""
+    start, stop = _take_range(inspection, index.library.take(match.file).frame_count)
+    return replace(match, path=inspection.path, start=start, stop=stop)
+
+
+def _match(index: Index, query: Query, found: Candidate, inspection: Inspection) -> Match:
+    take, (rows, columns) = found.take, inspection.cells.T
+    body = index.library.body(take)[columns]
+    start, stop = _take_range(inspection, take.frame_count)
+    return Match(
+        take=take.name,
+        file=take.file,
+        description=take.description,
+        score=found.score,
+        mirrored=found.mirrored,
+        view=best_view(mirrored(body) if found.mirrored else body, query.keypoints[rows]),
+        index_view=found.index_view,
+        path=inspection.path,
+        start=start,
+        stop=stop,
+        copies=index.library.copies(take),
+    )
+
+
+def _take_range(inspection: Inspection, frame_count: int) -> tuple[int, int]:
+    """The last sample stands for the source frames up to the next one."""
+    bounds = np.append(inspection.take_frames, frame_count)
+    first, last = inspection.cells[[0, -1], 1]
+    return int(bounds[first]), int(max(bounds[last + 1], bounds[last] + 1))
+
+
+def _mean_distance(inspection: Inspection, features: Floats) -> float:
+    """Every frame in which the person was seen counts once, whatever the method made of it."""
+    rows = inspection.cells[:, 0]
+    by_row = np.bincount(rows, inspection.costs) / np.bincount(rows)
+    return float(by_row[features.any(axis=1)].mean())
