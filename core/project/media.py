@@ -1,0 +1,182 @@
+"""The videos, takes and libraries that a project speaks of, by relative path and fingerprint."""
+
+import json
+import os
+from pathlib import Path
+
+from ..errors import MotrellisError
+from ..progress import Progress, no_progress
+from .database import Database
+from .relinking import Kind, MediaItem, find_moved
+from .signatures import Signature, signature_of
+from .state import State
+
+_FEW_TAKES = 50
+
+
+def stored_path(path: Path, folder: Path) -> str:
+    """Relative to the project's folder, except on another Windows drive."""
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+
+
+def full_path(stored: str, folder: Path) -> Path:
+    return Path(os.path.normpath(folder / stored))
+
+
+class Media:
+    """Registering is never undone, so an undo cannot bring an old path back."""
+
+    def __init__(self, database: Database, state: State) -> None:
+        self._database = database
+        self._state = state
+
+    def current(self, kind: Kind) -> Path | None:
+        """The library or the video that the user is working on. It may be missing."""
+        media_id = self._state.get(kind)
+        return None if media_id is None else self.path(media_id)
+
+    def set_current(self, kind: Kind, path: Path | None) -> None:
+        with self._database.transaction():
+            self._state[kind] = None if path is None else self.register(path, kind)
+
+    def path(self, media_id: int) -> Path | None:
+        items = self._items("id = ?", media_id)
+        return items[0].path if items else None
+
+    def find(self, path: Path, kind: Kind) -> int | None:
+        """The id of what is at `path`, or was there if it is missing.
+
+        A take or a library is its path, because people edit them. A video is its content: other footage
+        under an old name (cameras reuse names) must not inherit the old boxes and clicks.
+        """
+        path = self._normal(path)
+        here = self._items("path = ? AND kind = ?", stored_path(path, self._folder), kind)
+        if not path.exists():
+            return here[-1].id if here else None
+        for item in here:
+            if kind != "video" or item.is_at(path):
+                return item.id
+        if kind == "take":
+            return None
+        moved = (item for item in self._items("kind = ?", kind) if not _present(item) and item.is_at(path))
+        return next((item.id for item in moved), None)
+
+    def register(self, path: Path, kind: Kind) -> int:
+        """The id of a file or folder, which is added if it is new and followed if it has moved."""
+        path = self._normal(path)
+        media_id = self.find(path, kind)
+        if media_id is None:
+            return self._added(path, kind, signature_of(path))
+        if self.path(media_id) != path:
+            self.move({media_id: path})
+        elif kind != "video" and path.exists():
+            self._database.note(
+                "UPDATE media SET signature = ?1 WHERE id = ?2 AND signature != ?1",
+                json.dumps(signature_of(path)),
+                media_id,
+            )
+        return media_id
+
+    def register_takes(self, fingerprints: dict[Path, str]) -> dict[Path, int]:
+        """`register` for takes whose fingerprints are known, or else empty. It is quick for thousands."""
+        library = self.current("library")
+        in_bulk = library is not None and len(fingerprints) > _FEW_TAKES
+        files = self.takes_under(library) if library and in_bulk else {}
+        ids = {library / file: media_id for media_id, file in files.items() if library}
+        for path, known in fingerprints.items():
+            if not known:
+                ids[path] = self.register(path, "take")
+            elif path not in ids:
+                found = None if in_bulk else self.find(path, "take")
+                ids[path] = found or self._added(path, "take", {".": (path.stat().st_size, known)})
+        return ids
+
+    def take_path(self, file: str) -> Path:
+        """Where a take of the current library is."""
+        library = self.current("library")
+        if library is None:
+            raise MotrellisError("The project has no library yet; open a folder of takes first.")
+        return library / file
+
+    def takes_under(self, folder: Path) -> dict[int, str]:
+        """The registered takes in a library, by id, each as its path there."""
+        prefix = os.path.join(folder, "")  # noqa: PTH118 - strings, as this runs for every labelled take
+        rows = self._database.rows("SELECT id, path FROM media WHERE kind = 'take'")
+        home = f"{self._folder}{os.sep}"
+        paths = ((media_id, os.path.normpath(os.path.join(home, path))) for media_id, path in rows)  # noqa: PTH118
+        return {
+            media_id: path.removeprefix(prefix).replace(os.sep, "/")
+            for media_id, path in paths
+            if path.startswith(prefix)
+        }
+
+    def missing(self) -> list[MediaItem]:
+        """What the project uses and cannot find. The takes of a missing library are not listed again."""
+        used = self._used()
+        lost = [item for item in self._items("1") if item.id in used and not _present(item)]
+        folders = [item.path for item in lost if item.kind == "library"]
+        return [
+            item
+            for item in lost
+            if item.kind != "take" or not any(item.path.is_relative_to(folder) for folder in folders)
+        ]
+
+    def relink(self, folder: Path, progress: Progress = no_progress) -> list[Path]:
+        """Find missing media under `folder`, and return where they now are."""
+        found: dict[int, Path] = {}
+        # A second round finds takes that were renamed inside a library that the first round found.
+        while moved := find_moved(
+            [each for each in self.missing() if each.id not in found], folder, progress
+        ):
+            self.move(moved)
+            found |= moved
+        return list(found.values())
+
+    def move(self, found: dict[int, Path]) -> None:
+        """Record new paths, as from `find_moved`. A library brings its takes along."""
+        with self._database.transaction():
+            for media_id, path in found.items():
+                (item,) = self._items("id = ?", media_id)
+                path = self._normal(path)
+                paths = {media_id: path}
+                if item.kind == "library":
+                    paths |= {take: path / file for take, file in self.takes_under(item.path).items()}
+                for each, new in paths.items():
+                    self._database.note(
+                        "UPDATE media SET path = ? WHERE id = ?", stored_path(new, self._folder), each
+                    )
+
+    @property
+    def _folder(self) -> Path:
+        return self._database.path.parent
+
+    def _added(self, path: Path, kind: Kind, signature: Signature) -> int:
+        values = kind, stored_path(path, self._folder), json.dumps(signature)
+        return self._database.note("INSERT INTO media VALUES (NULL, ?, ?, ?)", *values)
+
+    def _normal(self, path: Path) -> Path:
+        """One spelling for a file. Links inside the library are kept, so that its takes stay under it."""
+        library = self.current("library")
+        if library and path.is_relative_to(library) and ".." not in path.parts:
+            return path
+        return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+    def _items(self, condition: str, *values: object) -> list[MediaItem]:
+        rows = self._database.rows(f"SELECT * FROM media WHERE {condition} ORDER BY id", *values)
+        return [
+            MediaItem(media_id, kind, full_path(path, self._folder), json.loads(signature))
+            for media_id, kind, path, signature in rows
+        ]
+
+    def _used(self) -> set[int]:
+        references = self._database.rows(
+            'SELECT tables.name, keys."from" FROM sqlite_master AS tables, '
+            """pragma_foreign_key_list(tables.name) AS keys WHERE keys."table" = 'media'"""
+        )
+        query = " UNION ".join(f"SELECT {column} FROM {table}" for table, column in references)
+        used = {media_id for (media_id,) in self._database.rows(query)}
+        return used | {self._state.get("library", 0), self._state.get("video", 0)}
+
+
+def _present(item: MediaItem) -> bool:
+    return item.is_at(item.path) if item.kind == "video" else item.path.exists()

@@ -1,0 +1,77 @@
+"""What the user marks in the Search workspace: ranges, boxes and pins."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..motion.loading import TAKE_SUFFIXES
+from ..people.tracks import Box
+from .database import Database
+from .media import Media
+from .relinking import Kind
+
+
+class SearchStore:
+    """A source is a video or a take. A `take_file` is a path in the current library."""
+
+    def __init__(self, database: Database, media: Media) -> None:
+        self._database = database
+        self._media = media
+
+    def range(self, source: Path) -> tuple[int, int] | None:
+        rows = self._database.rows("SELECT start, stop FROM ranges WHERE source = ?", self._find(source))
+        return rows[0] if rows else None
+
+    def set_range(self, source: Path, frames: tuple[int, int] | None) -> None:
+        if frames is None:
+            self._database.write("DELETE FROM ranges WHERE source = ?", self._find(source))
+        else:
+            values = self._register(source), *map(int, frames)
+            self._database.write("INSERT OR REPLACE INTO ranges VALUES (?, ?, ?)", *values)
+
+    def boxes(self, video: Path) -> list[Box]:
+        rows = self._database.rows(
+            "SELECT frame, person, x, y, width, height FROM boxes WHERE video = ? ORDER BY person, frame",
+            self._find(video),
+        )
+        return [Box(*row) for row in rows]
+
+    def set_box(self, video: Path, box: Box) -> None:
+        """Replaces the person's box on that frame."""
+        self._database.write(
+            "INSERT OR REPLACE INTO boxes VALUES (?, ?, ?, ?, ?, ?, ?)",
+            self._register(video),
+            *map(int, (box.person, box.frame)),
+            *map(float, (box.x, box.y, box.width, box.height)),
+        )
+
+    def remove_box(self, video: Path, box: Box) -> None:
+        self._database.write(
+            "DELETE FROM boxes WHERE video = ? AND person = ? AND frame = ?",
+            self._find(video),
+            *map(int, (box.person, box.frame)),
+        )
+
+    def pins(self, source: Path, take_file: str) -> list[tuple[int, int]]:
+        """Pairs of source frame and take frame, in order."""
+        return self._database.rows(
+            "SELECT source_frame, take_frame FROM pins WHERE source = ? AND take = ? ORDER BY 1, 2",
+            self._find(source),
+            self._find(self._media.take_path(take_file)),
+        )
+
+    def set_pins(self, source: Path, take_file: str, pins: Iterable[tuple[int, int]]) -> None:
+        pair = self._register(source), self._register(self._media.take_path(take_file))
+        self._database.write("DELETE FROM pins WHERE source = ? AND take = ?", *pair)
+        self._database.write_many(
+            "INSERT OR IGNORE INTO pins VALUES (?, ?, ?, ?)", ((*pair, *map(int, pin)) for pin in pins)
+        )
+
+    def _find(self, source: Path) -> int | None:
+        return self._media.find(source, _kind(source))
+
+    def _register(self, source: Path) -> int:
+        return self._media.register(source, _kind(source))
+
+
+def _kind(source: Path) -> Kind:
+    return "take" if source.suffix.lower() in TAKE_SUFFIXES else "video"

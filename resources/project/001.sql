@@ -1,0 +1,93 @@
+-- Frames count from 0 in the source's own rows, and ranges are half-open.
+
+-- Names and JSON values: where the user was.
+CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- `kind` is video, take or library. `path` is relative to the project's folder. `signature` is JSON,
+-- {name: [bytes, fingerprint]}: of a file under the name '.', or of a sample of a folder's files.
+CREATE TABLE media (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL);
+CREATE INDEX media_by_path ON media (path);
+
+-- Search
+
+CREATE TABLE ranges (source INTEGER PRIMARY KEY REFERENCES media, start INTEGER NOT NULL, stop INTEGER NOT NULL);
+
+CREATE TABLE boxes (
+    video INTEGER REFERENCES media, person INTEGER, frame INTEGER,
+    x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
+    PRIMARY KEY (video, person, frame)
+) WITHOUT ROWID;
+
+CREATE TABLE pins (
+    source INTEGER REFERENCES media, take INTEGER REFERENCES media, source_frame INTEGER, take_frame INTEGER,
+    PRIMARY KEY (source, take, source_frame, take_frame)
+) WITHOUT ROWID;
+
+-- NULL leaves a value to be worked out from the file.
+CREATE TABLE overrides (
+    take INTEGER PRIMARY KEY REFERENCES media, unit_m REAL, up_axis TEXT, leading_t_pose INTEGER, fps REAL
+);
+
+-- Court
+
+-- `template` is the whole court as JSON, so that a custom one travels with the project.
+CREATE TABLE courts (video INTEGER PRIMARY KEY REFERENCES media, template TEXT NOT NULL);
+
+CREATE TABLE clicks (
+    video INTEGER REFERENCES media, position INTEGER, frame INTEGER NOT NULL, x REAL NOT NULL, y REAL NOT NULL,
+    landmark TEXT, line TEXT, court_x REAL, court_y REAL,
+    PRIMARY KEY (video, position)
+) WITHOUT ROWID;
+
+-- Labels
+
+-- Something that is labelled, and what its frame numbers mean. Without `media` it is known only by its
+-- name in a label file. Without `fps` the frames are the take's own rows at a rate not yet known.
+-- `times` holds a video's timestamps as little-endian doubles, where they are uneven.
+CREATE TABLE recordings (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, media INTEGER UNIQUE REFERENCES media,
+    fps REAL, frame_count INTEGER, first_frame INTEGER, file_fps REAL, times BLOB
+);
+CREATE INDEX recordings_by_name ON recordings (name);
+
+CREATE TABLE annotators (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, shortcut TEXT NOT NULL, colour TEXT NOT NULL,
+    position INTEGER NOT NULL
+);
+
+-- In these three tables, the spans of one lane may touch but never overlap.
+CREATE TABLE intervals (
+    recording INTEGER REFERENCES recordings, annotator INTEGER REFERENCES annotators,
+    action INTEGER REFERENCES actions, start INTEGER, stop INTEGER NOT NULL CHECK (0 <= start AND start < stop),
+    PRIMARY KEY (recording, annotator, action, start)
+) WITHOUT ROWID;
+
+-- Suggestions that were turned down.
+CREATE TABLE rejections (
+    recording INTEGER REFERENCES recordings, annotator INTEGER REFERENCES annotators,
+    action INTEGER REFERENCES actions, start INTEGER, stop INTEGER NOT NULL CHECK (0 <= start AND start < stop),
+    PRIMARY KEY (recording, annotator, action, start)
+) WITHOUT ROWID;
+
+-- Where `annotator` and `other` (the higher id) differed, it was settled that the action is `present` or not.
+CREATE TABLE settlements (
+    recording INTEGER REFERENCES recordings, annotator INTEGER REFERENCES annotators,
+    other INTEGER REFERENCES annotators, present INTEGER,
+    action INTEGER REFERENCES actions, start INTEGER, stop INTEGER NOT NULL CHECK (0 <= start AND start < stop),
+    PRIMARY KEY (recording, annotator, other, present, action, start)
+) WITHOUT ROWID;
+
+-- `status` is 'to do', 'done' or 'flagged'. `kept` is JSON: cells that only their own file format understands.
+CREATE TABLE reviews (
+    recording INTEGER REFERENCES recordings, annotator INTEGER REFERENCES annotators,
+    status TEXT NOT NULL, note TEXT NOT NULL, comment TEXT NOT NULL, kept TEXT NOT NULL,
+    PRIMARY KEY (recording, annotator)
+) WITHOUT ROWID;
+
+-- The take's first row is seen `offset_s` seconds into the video.
+CREATE TABLE attachments (
+    recording INTEGER PRIMARY KEY REFERENCES recordings, video INTEGER NOT NULL REFERENCES media,
+    offset_s REAL NOT NULL
+);
