@@ -1,7 +1,9 @@
 """A folder of takes, parsed once into canonical bodies at 24 fps and kept up to date file by file."""
 
 import hashlib
+import json
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -18,12 +20,13 @@ from ..geometry.timing import sample_frames
 from ..motion.loading import find_takes, load_take, take_files
 from ..motion.take import Overrides, Take
 from ..progress import Progress, no_progress
-from .copies import find_copies
+from .copies import find_retargeted
 from .descriptions import Descriptions, find_descriptions
 from .store import Store, Stored, open_store
 
 # Raise this when reading a file would give another body than before.
 _VERSION = "1"
+_COPIES_NOTE = "copies"
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class Library:
         with open_store(entry / "bodies", _VERSION, (len(JOINTS), 3), np.float32, progress) as store:
             parsed, failures = _update(store, folder, overrides, progress)
             bodies = store.keep(facts.motion for facts in parsed.values())
+            copy_of = _copies(store, {file: facts.motion for file, facts in parsed.items()}, bodies)
         if store.grew:
             cache.trim(keep=entry)
         try:
@@ -83,7 +87,6 @@ class Library:
         except FileError as error:
             descriptions = Descriptions()
             failures.append(error)
-        copy_of = find_copies({file: facts.motion for file, facts in parsed.items()}, bodies)
         takes = [
             LibraryTake(
                 file,
@@ -135,8 +138,9 @@ class _Parsed(pydantic.BaseModel):
 def _update(
     store: Store, folder: Path, overrides: Mapping[str, Overrides], progress: Progress
 ) -> tuple[dict[str, _Parsed], list[FileError]]:
-    paths = {path.relative_to(folder).as_posix(): path for path in find_takes(folder)}
-    for name in store.notes.keys() - map(ascii, paths):
+    found = {path.relative_to(folder).as_posix(): path for path in find_takes(folder)}
+    paths = {file: found[file] for file in sorted(found, key=_numbers_in_order)}
+    for name in store.notes.keys() - {_COPIES_NOTE, *map(ascii, paths)}:
         store.drop_note(name)
     parsed, failures = {}, []
     for done, (file, path) in enumerate(paths.items()):
@@ -157,6 +161,23 @@ def _update(
             store.set_note(ascii(file), facts.model_dump_json())
         parsed[file] = facts
     return parsed, failures
+
+
+def _numbers_in_order(file: str) -> str:
+    """Sorts subject 91 before subject 105."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), file.casefold())
+
+
+def _copies(store: Store, motions: Mapping[str, str], bodies: Stored) -> dict[str, str]:
+    """For each file that repeats an earlier one, the first such file."""
+    distinct = list(dict.fromkeys(motions.values()))
+    compared, originals = json.loads(store.notes.get(_COPIES_NOTE, "[[], {}]"))
+    if compared != distinct:
+        originals = find_retargeted({motion: bodies[motion] for motion in distinct})
+        store.set_note(_COPIES_NOTE, json.dumps([distinct, originals]))
+    first_files: dict[str, str] = {}
+    firsts = {file: first_files.setdefault(originals.get(key, key), file) for file, key in motions.items()}
+    return {file: first for file, first in firsts.items() if first != file}
 
 
 def _stamp(path: Path, overrides: Overrides) -> str:

@@ -36,8 +36,12 @@ def search(
     started, library = time.perf_counter(), index.library
     if not library.takes:
         raise FileError(library.folder, "it holds no readable takes; choose a folder of BVH or ASF/AMC files")
-    takes = [take for take in library.takes if not top or take.copy_of is None]
-    candidates = rank(index, query, takes, find_method(method), mirror, progress)[: top or None]
+    candidates = rank(index, query, library.takes, find_method(method), mirror, progress)
+    if top:
+        best_copies: dict[str, Candidate] = {}
+        for found in candidates:
+            best_copies.setdefault(found.take.copy_of or found.take.file, found)
+        candidates = list(best_copies.values())[:top]
     features = {side: describe_query(index, query, side) for side in {found.mirrored for found in candidates}}
 
     def aligned(found: Candidate, chosen: Pins) -> Inspection:
