@@ -1,0 +1,1 @@
+"""From clicks on a few frames to the camera on every frame."""

@@ -1,0 +1,103 @@
+"""A camera as one row of numbers, so that many can be adjusted at once. Leading axes are free."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ...arrays import Floats
+from ..camera import Camera
+
+ROTATION, ZOOM, POSITION = slice(0, 3), slice(3, 4), slice(4, 7)
+LENS, PIXELS = slice(7, 9), slice(9, 12)
+"""A rotation vector, log focal length, position; k1, k2; log aspect ratio and the principal point."""
+SIZE = 12
+
+FIXED_SLOTS = slice(0, 4)
+"""What changes from frame to frame in a camera that stays in one place."""
+MOVING_SLOTS = slice(0, 7)
+
+
+def state_of(camera: Camera) -> Floats:
+    K = camera.K
+    rotation = Rotation.from_matrix(camera.R).as_rotvec()
+    pixels = np.log(K[1, 1] / K[0, 0]), K[0, 2], K[1, 2]
+    return np.r_[rotation, np.log(camera.focal), camera.position, camera.k1, camera.k2, pixels]
+
+
+def cameras_of(states: Floats) -> list[Camera]:
+    return [
+        Camera(K, R, -R @ state[POSITION], *state[LENS].tolist())
+        for K, R, state in zip(intrinsic_matrices(states), rotations(states), states, strict=True)
+    ]
+
+
+def rotations(states: Floats) -> Floats:
+    matrices = Rotation.from_rotvec(states[..., ROTATION].reshape(-1, 3)).as_matrix()
+    return matrices.reshape(*states.shape[:-1], 3, 3)
+
+
+def intrinsic_matrices(states: Floats) -> Floats:
+    K = np.zeros((*states.shape[:-1], 3, 3))
+    K[..., 0, 0] = np.exp(states[..., 3])
+    K[..., 1, 1] = np.exp(states[..., 3] + states[..., 9])
+    K[..., :2, 2] = states[..., 10:12]
+    K[..., 2, 2] = 1
+    return K
+
+
+def direction_maps(states: Floats) -> Floats:
+    """K R: directions on the court to ideal pixels."""
+    return intrinsic_matrices(states) @ rotations(states)
+
+
+def floor_maps(states: Floats) -> Floats:
+    """K [r1 r2 t]: court metres to ideal pixels."""
+    maps = direction_maps(states)
+    maps[..., 2:] = -maps @ states[..., POSITION, None]
+    return maps
+
+
+def to_picture(states: Floats, maps: Floats, points: Floats) -> Floats:
+    """Points (..., 2, M) through `maps` and then the lens of `states`, to pixels (..., 2, M)."""
+    mapped = maps[..., :2] @ points + maps[..., 2:]
+    centre, k1, k2, focal_squared = _lens(states)
+    # Points behind the camera stay finite, and far enough off to count as outliers.
+    spokes = mapped[..., :2, :] / np.maximum(mapped[..., 2:, :], 1e-6) - centre
+    squared = np.minimum(_squared_length(spokes) / focal_squared, 16)
+    return np.asarray(centre + spokes * (1 + squared * (k1 + squared * k2)))
+
+
+def to_ideal(states: Floats, pixels: Floats) -> Floats:
+    """Pixels (..., 2, M) without the lens. Unlike `Distortion.remove`, finite for any trial lens."""
+    centre, k1, k2, focal_squared = _lens(states)
+    spokes = pixels - centre
+    seen = _squared_length(spokes) / focal_squared
+    stretch = np.ones_like(seen)
+    for _ in range(5 if np.abs(k1 * seen).max(initial=0) > 0.04 else 2):
+        squared = seen * stretch * stretch
+        slope = np.maximum(1 + squared * (3 * k1 + 5 * k2 * squared), 0.2)
+        stretch = np.clip(stretch - (stretch * (1 + squared * (k1 + squared * k2)) - 1) / slope, 0.3, 3)
+    return np.asarray(centre + spokes * stretch)
+
+
+def bent(states: Floats, frames: Floats, knots: Floats, targets: Floats) -> Floats:
+    """`states`, one for each of `frames`, changed gradually so as to equal `targets` at the frames `knots`."""
+    at = states[np.searchsorted(frames, knots)]
+    changes = targets - at
+    changes[:, ROTATION] = (_turns(targets) * _turns(at).inv()).as_rotvec()
+    spread = np.column_stack([np.interp(frames, knots, column) for column in changes.T])
+    result = states + spread
+    result[:, ROTATION] = (_turns(spread) * _turns(states)).as_rotvec()
+    return np.asarray(result)
+
+
+def _turns(states: Floats) -> Rotation:
+    return Rotation.from_rotvec(states[:, ROTATION])
+
+
+def _squared_length(spokes: Floats) -> Floats:
+    return spokes[..., :1, :] ** 2 + spokes[..., 1:, :] ** 2
+
+
+def _lens(states: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    column = states[..., None]
+    return column[..., 10:12, :], column[..., 7:8, :], column[..., 8:9, :], np.exp(2 * column[..., 3:4, :])
