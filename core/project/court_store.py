@@ -27,7 +27,8 @@ class CourtStore:
     def clicks(self, video: Path) -> list[Click]:
         """In the order in which they were given."""
         rows = self._database.rows(
-            "SELECT frame, x, y, landmark, line, court_x, court_y FROM clicks WHERE video = ? ORDER BY position",
+            "SELECT frame, x, y, landmark, line, court_x, court_y FROM clicks "
+            "WHERE video = ? ORDER BY position",
             self._media.find(video, "video"),
         )
         return [

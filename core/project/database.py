@@ -15,12 +15,15 @@ from .faults import explaining
 class Database:
     def __init__(self, path: Path, connection: sqlite3.Connection, read_only: bool) -> None:
         self.read_only = read_only
+        self.latest = Change("")
+        """The rows that the last edit, undo or redo touched."""
         self.attach(path, connection)
 
     def attach(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path, self.connection = path, connection
         # With a rollback journal, not WAL, the one file is whole after every edit: it can be copied or sent
         # while it is open. EXTRA also makes the journal's removal, which is the commit, survive a power cut.
+        connection.execute("PRAGMA journal_mode = DELETE")
         connection.execute("PRAGMA synchronous = EXTRA")
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA temp_store = MEMORY")
@@ -78,6 +81,7 @@ class Database:
         try:
             with self.transaction():
                 yield change
+            self.latest = change
         finally:
             self._recorder.change = None
 

@@ -13,10 +13,13 @@ from ..labels.labelset import LabelSet, Status, TakeRecord
 from .action_store import ActionStore
 from .annotators import FIRST_ANNOTATOR, Annotators
 from .database import Database
-from .lanes import Lanes, LaneTable, tables_where
+from .lanes import OWNER_COLUMNS, Lanes, LaneTable, tables_where
 from .media import Media
 from .recordings import Recording, Recordings
 from .state import State
+
+RECORDING_TABLES = frozenset({"recordings", "reviews", "attachments", *OWNER_COLUMNS})
+"""The tables whose first column is a recording."""
 
 
 class LabelStore:
@@ -33,6 +36,11 @@ class LabelStore:
         self.annotators.add(FIRST_ANNOTATOR)
         for action in V3DR_ACTIONS:
             self.actions.add(action)
+
+    def last_touched(self) -> set[int]:
+        """The recordings that the last edit, undo or redo was about."""
+        rows = self._database.latest.rows
+        return {row[0] for table in RECORDING_TABLES for row in rows.get(table, ())}
 
     def intervals(self, annotator: int) -> LaneTable:
         return LaneTable(self._database, "intervals", annotator)

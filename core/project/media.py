@@ -43,6 +43,10 @@ class Media:
         items = self._items("id = ?", media_id)
         return items[0].path if items else None
 
+    def videos(self) -> list[Path]:
+        """Every video that the project has seen, oldest first. Some may be missing."""
+        return list(dict.fromkeys(item.path for item in self._items("kind = 'video'")))
+
     def find(self, path: Path, kind: Kind) -> int | None:
         """The id of what is at `path`, or was there if it is missing.
 
@@ -142,8 +146,12 @@ class Media:
                 if item.kind == "library":
                     paths |= {take: path / file for take, file in self.takes_under(item.path).items()}
                 for each, new in paths.items():
+                    # A take that was already taken up at its new place stays the only one there.
                     self._database.note(
-                        "UPDATE media SET path = ? WHERE id = ?", stored_path(new, self._folder), each
+                        "UPDATE media SET path = ?1 WHERE id = ?2 AND NOT EXISTS "
+                        "(SELECT 1 FROM media WHERE path = ?1 AND kind = 'take')",
+                        stored_path(new, self._folder),
+                        each,
                     )
 
     @property

@@ -93,7 +93,8 @@ class Recordings:
 
     def set_clock(self, recording_id: int, clock: Clock | None) -> None:
         self._database.write(
-            "UPDATE recordings SET (fps, frame_count, first_frame, file_fps, times) = (?, ?, ?, ?, ?) WHERE id = ?",
+            "UPDATE recordings SET (fps, frame_count, first_frame, file_fps, times) = (?, ?, ?, ?, ?) "
+            "WHERE id = ?",
             *_columns(clock),
             recording_id,
         )

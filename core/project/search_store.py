@@ -59,6 +59,20 @@ class SearchStore:
             self._find(self._media.take_path(take_file)),
         )
 
+    def all_pins(self, source: Path) -> dict[str, list[tuple[int, int]]]:
+        """The pins of a source on every take of the current library, by `take_file`."""
+        library = self._media.current("library")
+        rows = self._database.rows(
+            "SELECT take, source_frame, take_frame FROM pins WHERE source = ? ORDER BY 2, 3",
+            self._find(source),
+        )
+        files = self._media.takes_under(library) if library and rows else {}
+        pins: dict[str, list[tuple[int, int]]] = {}
+        for take, source_frame, take_frame in rows:
+            if take in files:
+                pins.setdefault(files[take], []).append((source_frame, take_frame))
+        return pins
+
     def set_pins(self, source: Path, take_file: str, pins: Iterable[tuple[int, int]]) -> None:
         pair = self._register(source), self._register(self._media.take_path(take_file))
         self._database.write("DELETE FROM pins WHERE source = ? AND take = ?", *pair)

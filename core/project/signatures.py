@@ -9,7 +9,7 @@ from pathlib import Path
 from ..files import fingerprint
 
 Signature = dict[str, tuple[int, str]]
-"""Bytes and fingerprint: of a file under the name ".", or of a sample of a folder's files by relative path."""
+"""Bytes and fingerprint: of a file under the name ".", or of some of a folder's files by relative path."""
 
 _SAMPLED_FILES = 8
 _LISTED_FILES = 5000
