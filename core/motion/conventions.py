@@ -126,15 +126,14 @@ def _leads_with_t_pose(raw: Take, body: Floats, leg: float) -> bool:
     turns = np.linalg.norm(raw.rotations[:2, :, :3], axis=-1)
     at_rest = turns < math.sin(math.radians(0.5) / 2)
     turned_next = turns[1] > math.sin(math.radians(2) / 2)
-    steps = np.linalg.norm(np.diff(body[:4] - body[:4, [PELVIS]], axis=0), axis=-1).mean(axis=-1)
-    usual_step = steps[1:].max(initial=0)
-    if (at_rest[0] & turned_next).sum() >= max(turned_next.sum() / 2, 4) and steps[0] > 1.5 * usual_step:
+    if (at_rest[0] & turned_next).sum() >= max(turned_next.sum() / 2, 4):
         return True
     # Some rigs need rotations to stand in a T. Then the shape, and the jump out of it, tell.
     arm = _length(body[:1], NECK, LEFT_SHOULDER, LEFT_ELBOW, LEFT_WRIST)
     arms_out = _length(body[:1], LEFT_WRIST, RIGHT_WRIST) > 0.95 * 2 * arm
     legs_straight = _length(body[:1], LEFT_HIP, LEFT_ANKLE) > 0.98 * leg
-    return bool(arms_out and legs_straight and steps[0] > max(3 * usual_step, 0.05 * leg))
+    steps = np.linalg.norm(np.diff(body[:4] - body[:4, [PELVIS]], axis=0), axis=-1).mean(axis=-1)
+    return bool(arms_out and legs_straight and steps[0] > max(3 * steps[1:].max(initial=0), 0.05 * leg))
 
 
 def _up_axis(raw: Take, body: Floats, leg: float) -> str:
@@ -144,16 +143,17 @@ def _up_axis(raw: Take, body: Floats, leg: float) -> str:
     )
     rest_axis, rest_uprightness = _standing_axis(rest)
     # In many rigs all bones rest along one axis, in a heap that says nothing.
-    expected = rest_axis if rest_uprightness > 0.9 else "Y"
+    rest_stands = rest_uprightness > 0.9
+    expected = rest_axis if rest_stands else "Y"
     axis, uprightness = _standing_axis(body)
-    if axis == expected or uprightness < 0.6:
+    if axis == expected or uprightness < (0.85 if rest_stands else 0.6):
         return expected
     # Someone lying down also "stands" along a level axis. The floor, at height 0, tells the two apart.
     ankles = (body[:, [LEFT_ANKLE, RIGHT_ANKLE]] @ TO_Z_UP[axis][2]).min(axis=1) / leg
     lowest = (body @ TO_Z_UP[expected][2]).min(axis=1) / leg
     stands_on_floor = np.mean((ankles > -0.05) & (ankles < 0.2))
     lies_on_floor = np.mean((lowest > -0.03) & (lowest < 0.2))
-    plain_shape = rest_uprightness <= 0.9 and uprightness > 0.9
+    plain_shape = not rest_stands and uprightness > 0.9
     return axis if (stands_on_floor > 0.5 or plain_shape) and lies_on_floor < 0.9 else expected
 
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from ..errors import MotrellisError
 from ..files import RESOURCES, read_text
 
+_BODY_NAMES = 13
+
 
 @dataclass(frozen=True)
 class Rig:
@@ -28,7 +30,7 @@ def find_rig(names: tuple[str, ...], parents: tuple[int, ...]) -> Rig:
     for title, wanted in _tables().items():
         lacking[title] = [name for name in wanted if _plain(name) not in joints]
         if not lacking[title]:
-            head, *limbs = (joints[_plain(name)] for name in wanted)
+            head, *limbs = (joints[_plain(name)] for name in wanted[:_BODY_NAMES])
             chains = (limbs[start : start + 3] for start in range(0, len(limbs), 3))
             if all(_descends(b, a, parents) for chain in chains for a, b in itertools.pairwise(chain)):
                 return Rig(title, head, tuple(limbs))
@@ -42,10 +44,12 @@ def find_rig(names: tuple[str, ...], parents: tuple[int, ...]) -> Rig:
 
 @functools.cache
 def _tables() -> dict[str, list[str]]:
+    """Each table's head, limb joints and marks."""
     tables = tomllib.loads(read_text(RESOURCES / "joints" / "rigs.toml"))
     return {
         title: [table["head"]]
         + [name.format(side) for limb in ("arm", "leg") for side in table["sides"] for name in table[limb]]
+        + table.get("marks", [])
         for title, table in tables.items()
     }
 
