@@ -24,8 +24,7 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
 
     Refuses to replace any of `inputs`, so that an export cannot destroy its own source.
     """
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise FileError(path, "this is also an input; choose another name for the output")
+    refuse_input(path, inputs)
     if path.is_dir():
         raise FileError(path, "this is a folder; give a file name")
     if not path.parent.is_dir():
@@ -42,6 +41,11 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
         raise FileError(path, f"cannot be written ({error.strerror or error})") from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def refuse_input(path: Path, inputs: Iterable[Path]) -> None:
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise FileError(path, "this is also an input; choose another name for the output")
 
 
 def fingerprint(path: Path) -> str:

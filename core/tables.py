@@ -135,29 +135,40 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     aliases: Mapping[str, Sequence[str]] | None = None,
+    untitled_columns: int = 0,
 ) -> Table:
     """Read the rows below the first row that names every `required` column.
 
     Commas, semicolons or tabs may separate the cells. Blank rows, comments and repeats of the header are
-    skipped. `aliases` gives a column's other titles.
+    skipped. `aliases` gives a column's other titles. `untitled_columns` may follow the header's end.
     """
-    if path.stat().st_size > MAX_TABLE_MB << 20:
-        raise FileError(path, f"tables of over {MAX_TABLE_MB} MB are not read; split it")
-    text = read_text(path)
-    if text.startswith("PK\3\4") or "\0" in text[:1000]:
-        raise FileError(path, "this is not a text file; save it from the spreadsheet as CSV")
+    text = table_text(path)
     titles = {column: [column, *(aliases or {}).get(column, ())] for column in (*required, *optional)}
     separator, header_line, table = _find_header(path, text, titles, required)
     for line, cells in _split(path, text, separator, header_line):
         if cells == table.header or _is_blank_or_comment(cells):
             continue
         row = Row(table, line, cells)
-        if any(cells[len(table.header) :]):
+        if any(cells[len(table.header) + untitled_columns :]):
             raise row.error(
                 f"this row has more cells than the header; put quotes round any cell that holds {separator!r}"
             )
         table.rows.append(row)
     return table
+
+
+def check_size(path: Path) -> None:
+    if path.stat().st_size > MAX_TABLE_MB << 20:
+        raise FileError(path, f"files of over {MAX_TABLE_MB} MB are not read; split it")
+
+
+def table_text(path: Path) -> str:
+    """The file's text, unless it is too large or is a spreadsheet's own format."""
+    check_size(path)
+    text = read_text(path)
+    if text.startswith("PK\3\4") or "\0" in text[:1000]:
+        raise FileError(path, "this is not a text file; if it is a spreadsheet, save it as CSV")
+    return text
 
 
 def top_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
@@ -225,7 +236,9 @@ def write_table(
     `Row.text` removes.
     """
     buffer = io.StringIO()
-    csv.writer(buffer).writerows([_cell(value) for value in row] for row in itertools.chain([header], rows))
+    csv.writer(buffer, lineterminator="\n").writerows(
+        [_cell(value) for value in row] for row in itertools.chain([header], rows)
+    )
     text = buffer.getvalue()
     with replacing(path, inputs) as partial:
         # Excel needs the BOM to recognise UTF-8; scripts are spared it where it makes no difference.

@@ -1,15 +1,18 @@
 """What a take's frame numbers mean, and how a range moves from one numbering to another."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..arrays import Floats
-from .intervals import Span
+from .intervals import Span, union
 
 V3DR_FPS = 24.0
 CMU_FPS = 120.0
+# BVH files round their frame time, so 120 fps is stated as 120.0005 or 120.048.
+_SAME_RATE = 5e-4
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,8 @@ class Clock:
     @property
     def stride(self) -> float:
         """Rows for each of V3DR's frames."""
-        # BVH files round their frame time, so 120 fps is stated as 120.0005 or 120.048.
         stride = (self.file_fps or self.fps) / V3DR_FPS
-        return float(round(stride)) if math.isclose(stride, round(stride), rel_tol=5e-4 * stride) else stride
+        return float(round(stride)) if math.isclose(stride, round(stride), rel_tol=_SAME_RATE) else stride
 
     @property
     def lag(self) -> int:
@@ -56,12 +58,14 @@ MILLISECONDS = Clock(1000.0)
 """Holds labels that came in seconds until their take, or its rate, is known."""
 
 
-def convert(span: Span, source: Clock, target: Clock) -> Span | None:
+def convert(span: Span, source: Clock | None, target: Clock) -> Span | None:
     """A span in the target's frames: at least one frame long, clamped, or None if it lies past the end.
 
     Frames map by stride, so correcting a take's rate never moves its labels. Only times use the true rate.
     """
-    if MILLISECONDS.fps in (source.fps, target.fps):
+    if source is None or _same_rate(source, target):
+        start, stop = span
+    elif MILLISECONDS.fps in (source.fps, target.fps):
         start, stop = (target.frame(source.seconds(edge)) for edge in span)
     else:
         ratio = target.stride / source.stride
@@ -71,3 +75,24 @@ def convert(span: Span, source: Clock, target: Clock) -> Span | None:
     if target.frame_count is not None:
         stop = min(stop, target.frame_count)
     return (start, stop) if start < stop else None
+
+
+def convert_all(spans: Iterable[Span], source: Clock | None, target: Clock) -> list[Span]:
+    return union(filter(None, (convert(span, source, target) for span in spans)))
+
+
+def length_in(source: Clock | None, target: Clock) -> int | None:
+    """A take's length, if known, in another clock's frames."""
+    span = source and source.frame_count and convert((0, source.frame_count), source, target)
+    return span[1] if span else None
+
+
+def milliseconds(start_s: float, stop_s: float) -> Span:
+    """A range of seconds on the `MILLISECONDS` clock. An instant lasts one tick."""
+    start = max(round(start_s * 1000), 0)
+    return start, max(round(stop_s * 1000), start + 1)
+
+
+def _same_rate(source: Clock, target: Clock) -> bool:
+    stated_alike = source.file_fps is None and math.isclose(source.fps, target.fps, rel_tol=_SAME_RATE)
+    return stated_alike or math.isclose(source.stride, target.stride, rel_tol=_SAME_RATE)

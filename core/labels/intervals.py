@@ -31,6 +31,13 @@ def lanes(intervals: Iterable[Interval]) -> dict[tuple[str, str], list[Span]]:
     return {lane: sorted(spans) for lane, spans in grouped.items()}
 
 
+def by_take(intervals: Iterable[Interval]) -> dict[str, list[Interval]]:
+    grouped = defaultdict(list)
+    for interval in intervals:
+        grouped[interval.take].append(interval)
+    return dict(grouped)
+
+
 def union(spans: Iterable[Span], *, join_touching: bool = False) -> list[Span]:
     """Sorted spans that do not overlap. Spans that only touch are two repetitions, unless told otherwise."""
     joined: list[Span] = []

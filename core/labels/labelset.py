@@ -1,6 +1,6 @@
 """One annotator's labels, apart from any file format or project."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -49,3 +49,18 @@ class LabelSet:
     def looked_at(self) -> set[str]:
         """Takes that are done or have a label. Of any other take, nothing is known."""
         return self.done() | {interval.take for interval in self.intervals}
+
+    def lengths(self) -> dict[str, int]:
+        """Each take's frame count or, where that is unknown, the end of its last label."""
+        lengths = {
+            take: (record.clock and record.clock.frame_count) or 0 for take, record in self.takes.items()
+        }
+        for interval in self.intervals:
+            lengths[interval.take] = max(lengths[interval.take], interval.stop)
+        return lengths
+
+
+def some_of(names: Iterable[str]) -> str:
+    """Enough names for a message."""
+    listed = list(dict.fromkeys(names))
+    return ", ".join(listed[:3]) + (f" and {len(listed) - 3:,} more" if len(listed) > 3 else "")
