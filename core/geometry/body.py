@@ -76,3 +76,15 @@ def mirrored(body: Floats) -> Floats:
     image = body[..., MIRROR, :]
     image[..., 0] *= -1
     return image
+
+
+def chain_length(body: Floats, *chain: int) -> float:
+    """The median length of a chain of joints, over both sides and all the poses of (..., 15, 3)."""
+    joints = body[..., [chain, MIRROR[list(chain)]], :]
+    lengths = np.sort(np.linalg.norm(np.diff(joints, axis=-2), axis=-1).sum(axis=-1), axis=None)
+    return float(lengths[(len(lengths) - 1) // 2] + lengths[len(lengths) // 2]) / 2
+
+
+def stature(body: Floats) -> float:
+    """About how tall the person of (..., 15, 3) poses stands, whatever they are doing."""
+    return 1.3 * (chain_length(body, LEFT_HIP, LEFT_KNEE, LEFT_ANKLE) + chain_length(body, PELVIS, NECK))

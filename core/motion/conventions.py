@@ -15,11 +15,12 @@ from ..geometry.body import (
     LEFT_KNEE,
     LEFT_SHOULDER,
     LEFT_WRIST,
-    MIRROR,
     NECK,
     PELVIS,
     RIGHT_ANKLE,
     RIGHT_WRIST,
+    chain_length,
+    stature,
 )
 from .take import MAX_FPS, MIN_FPS, UNITS, Overrides, Reading, Take
 
@@ -33,7 +34,6 @@ TO_Z_UP = {
 }
 """The rotation that stands each up axis on Z. So its last row is that axis."""
 
-_STATURE_PER_LEG_AND_TRUNK = 1.3
 _TYPICAL_STATURE_M = 1.72
 # Metric units are far apart, so they can take in children and giants. The others must fit an adult.
 _METRIC_STATURES_M = (0.7, 2.8)
@@ -64,7 +64,7 @@ def interpret(recording: Recording, overrides: Overrides) -> Take:
         )
     spread = np.linspace(0, raw.frame_count - 1, _FRAMES_EXAMINED).astype(int)
     body = raw.body(np.union1d(np.arange(min(raw.frame_count, 4)), spread))
-    leg = _length(body, LEFT_HIP, LEFT_KNEE, LEFT_ANKLE)
+    leg = chain_length(body, LEFT_HIP, LEFT_KNEE, LEFT_ANKLE)
     if not leg > 0:
         raise MotrellisError("its legs have no length; export it again with the joints' offsets")
 
@@ -72,9 +72,8 @@ def interpret(recording: Recording, overrides: Overrides) -> Take:
     if t_pose is None:
         t_pose = _leads_with_t_pose(raw, body, leg)
     t_pose = t_pose and raw.frame_count > 1
-    stature = _STATURE_PER_LEG_AND_TRUNK * (leg + _length(body, PELVIS, NECK))
-    known_unit = overrides.unit_m or _known_unit(stature, recording.unit_m)
-    unit = known_unit or _TYPICAL_STATURE_M / stature
+    known_unit = overrides.unit_m or _known_unit(stature(body), recording.unit_m)
+    unit = known_unit or _TYPICAL_STATURE_M / stature(body)
     up_axis = overrides.up_axis or _up_axis(raw, body[int(t_pose) :], leg)
 
     notes = recording.notes
@@ -99,14 +98,7 @@ def transformed(take: Take, basis: Floats, scale: float = 1.0) -> Take:
     )
 
 
-def _length(body: Floats, *chain: int) -> float:
-    """The usual length of a chain of joints, over the frames and both sides."""
-    joints = body[:, [chain, MIRROR[list(chain)]]]
-    lengths = np.sort(np.linalg.norm(np.diff(joints, axis=2), axis=-1).sum(axis=-1), axis=None)
-    return float(lengths[len(lengths) // 2])
-
-
-def _known_unit(stature: float, stated: float | None) -> float | None:
+def _known_unit(height: float, stated: float | None) -> float | None:
     metric = [UNITS["metres"], UNITS["centimetres"], UNITS["millimetres"]]
     for units, (least, most) in (
         ([stated] if stated else [], _METRIC_STATURES_M),
@@ -114,8 +106,8 @@ def _known_unit(stature: float, stated: float | None) -> float | None:
         (list(UNITS.values()), _ADULT_STATURES_M),
         (metric, _METRIC_STATURES_M),
     ):
-        if fitting := [unit for unit in units if least <= stature * unit <= most]:
-            return min(fitting, key=lambda unit: abs(math.log(stature * unit / _TYPICAL_STATURE_M)))
+        if fitting := [unit for unit in units if least <= height * unit <= most]:
+            return min(fitting, key=lambda unit: abs(math.log(height * unit / _TYPICAL_STATURE_M)))
     return None
 
 
@@ -129,9 +121,9 @@ def _leads_with_t_pose(raw: Take, body: Floats, leg: float) -> bool:
     if (at_rest[0] & turned_next).sum() >= max(turned_next.sum() / 2, 4):
         return True
     # Some rigs need rotations to stand in a T. Then the shape, and the jump out of it, tell.
-    arm = _length(body[:1], NECK, LEFT_SHOULDER, LEFT_ELBOW, LEFT_WRIST)
-    arms_out = _length(body[:1], LEFT_WRIST, RIGHT_WRIST) > 0.95 * 2 * arm
-    legs_straight = _length(body[:1], LEFT_HIP, LEFT_ANKLE) > 0.98 * leg
+    arm = chain_length(body[:1], NECK, LEFT_SHOULDER, LEFT_ELBOW, LEFT_WRIST)
+    arms_out = chain_length(body[:1], LEFT_WRIST, RIGHT_WRIST) > 0.95 * 2 * arm
+    legs_straight = chain_length(body[:1], LEFT_HIP, LEFT_ANKLE) > 0.98 * leg
     steps = np.linalg.norm(np.diff(body[:4] - body[:4, [PELVIS]], axis=0), axis=-1).mean(axis=-1)
     return bool(arms_out and legs_straight and steps[0] > max(3 * steps[1:].max(initial=0), 0.05 * leg))
 

@@ -1,0 +1,1 @@
+"""The 3D panel, and the figure for thumbnails."""

@@ -1,0 +1,209 @@
+"""The 3D panel: a solid figure on a floor, with its shadow and its trail."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from ....core.arrays import Bools, Floats
+from ....core.geometry.body import PELVIS, stature
+from ....core.geometry.figure import Figure, build_figure, floor_height
+from ....core.geometry.lens import NEAR_M, Lens
+from ....core.geometry.timing import interpolate
+from ....core.geometry.view import View, heading
+from ...theme import Theme
+from ...widgets import describe_control, icon_button, row
+from .camera import FIGURE_DISTANCE_M, Mode, OrbitCamera
+from .opengl import OpenGL, opengl
+from .painting import paint_parts, paint_shadow, visible_area
+from .stage import paint_floor, paint_lines, paint_trail
+
+_MODES: dict[Mode, tuple[str, str, str]] = {
+    "orbit": (
+        "orbit",
+        "Orbit",
+        "Orbit: stay on the whole path. Drag to turn, right-drag to pan, scroll to zoom",
+    ),
+    "follow": ("walk", "Follow", "Follow the figure. Drag to turn, scroll to zoom, double-click to reset"),
+    "camera": ("video-outline", "As the camera saw it", "As the camera saw it"),
+}
+_DEGREES_PER_PIXEL = 0.4
+_FOLLOW_SMOOTHING_S = 0.35
+
+
+class SkeletonPanel(QWidget):
+    mode_changed = Signal(str)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self._camera = OrbitCamera()
+        self._positions: Floats | None = None
+        self._fps, self._frame, self._floor = 24.0, 0.0, 0.0
+        self._focus: Floats = np.empty((0, 3))
+        self._lines: Floats = np.empty((0, 2, 3))
+        self._opengl: OpenGL | None = None
+        self._dragged_from = QPointF()
+        self.setAccessibleName("3D view")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(120, 90)
+
+        self.mode_buttons: dict[Mode, QToolButton] = {}
+        for mode, (icon, name, tip) in _MODES.items():
+            button = self.mode_buttons[mode] = icon_button(
+                theme.icon(icon), name, partial(self.set_mode, mode)
+            )
+            describe_control(button, name, tip)
+            button.setCheckable(True)
+        buttons = row(*self.mode_buttons.values(), margin=6, spacing=2, into=QWidget(self))
+        buttons.adjustSize()
+        self._show_mode()
+        theme.changed.connect(self._redraw)
+
+    @property
+    def mode(self) -> Mode:
+        return self._camera.mode
+
+    @property
+    def uses_opengl(self) -> bool:
+        return self._opengl is not None and self._opengl.available
+
+    def set_motion(self, positions: Floats | None, fps: float = 24.0) -> None:
+        """(T, 15, 3) in metres, Z up. No figure is drawn on a frame that holds NaN."""
+        known = np.zeros(0, bool) if positions is None else np.isfinite(positions).all(axis=(1, 2))
+        self._positions, self._fps = positions if known.any() else None, fps
+        if self._positions is not None:
+            poses = self._positions[known]
+            self._floor = floor_height(poses)
+            self._focus = _focus(self._positions, known, fps, self._floor)
+            low, high = self._focus.min(axis=0), self._focus.max(axis=0)
+            self._camera.set_overview(
+                (low + high) / 2, FIGURE_DISTANCE_M + 1.3 * float(np.linalg.norm(high - low))
+            )
+            self._camera.set_home(float(heading(poses[len(poses) // 2])) + 35)
+        self.update()
+
+    def set_frame(self, frame: float) -> None:
+        """A fractional frame is blended from its neighbours."""
+        if frame != self._frame and np.isfinite(frame):
+            self._frame = frame
+            self.update()
+
+    def set_camera_view(self, view: View | None) -> None:
+        """Where the video's camera stands, in the motion's world."""
+        self._camera.video_view = view
+        self._show_mode()
+
+    def set_mode(self, mode: Mode) -> None:
+        changed = mode != self.mode
+        self._camera.set_mode(mode)
+        self._show_mode()
+        if changed:
+            self.mode_changed.emit(mode)
+
+    def set_extra_lines(self, segments: Floats) -> None:
+        """(N, 2, 3) world segments to draw too, such as a court and its camera."""
+        self._lines = np.asarray(segments, float).reshape(-1, 2, 3)
+        self.update()
+
+    def look_at(self, centre: Floats, distance: float, view: View | None = None) -> None:
+        """Orbit round `centre`, from `view` until the user turns."""
+        self._camera.set_overview(centre, distance)
+        if view is not None:
+            self._camera.set_home(view.azimuth_deg, view.polar_deg)
+        self.set_mode("orbit")
+
+    def lens(self, size: QSize | None = None) -> Lens:
+        """The camera as it stands now."""
+        size = size or self.size()
+        subject = None if self._positions is None else interpolate(self._focus, self._frame)
+        return self._camera.lens((size.width(), size.height()), subject)
+
+    def picture(self, size: QSize | None = None) -> QImage:
+        """The scene without its buttons, at the panel's size unless another is given."""
+        image = QImage(size or self.size(), QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            self._paint(painter, image.size(), 1.0)
+        return image
+
+    def sizeHint(self) -> QSize:
+        return QSize(420, 360)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._paint(painter, self.size(), self.devicePixelRatioF())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._dragged_from = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        moved, self._dragged_from = event.position() - self._dragged_from, event.position()
+        mode = self.mode
+        if event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers():
+            self._camera.turn(-moved.x() * _DEGREES_PER_PIXEL, -moved.y() * _DEGREES_PER_PIXEL)
+        elif event.buttons():
+            self._camera.pan(*(side / self.lens().pixels_per_metre for side in (moved.x(), moved.y())))
+        self._show_mode()
+        if self.mode != mode:
+            self.mode_changed.emit(self.mode)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._dragged_from = event.position()
+        self._camera.reset()
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._camera.zoom(1.0012 ** event.angleDelta().y())
+        self.update()
+
+    def _show_mode(self) -> None:
+        for mode, button in self.mode_buttons.items():
+            button.setChecked(mode == self.mode)
+        self.mode_buttons["camera"].setEnabled(self._camera.video_view is not None)
+        self.update()
+
+    def _redraw(self) -> None:
+        self.update()
+
+    def _paint(self, painter: QPainter, size: QSize, pixel_ratio: float) -> None:
+        lens, theme = self.lens(size), self._theme
+        floor = 0.0 if self._positions is None else self._floor
+        painter.fillRect(0, 0, size.width(), size.height(), QColor(theme.colours.canvas))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_floor(painter, lens, floor, 1.3 * min(lens.size) / lens.pixels_per_metre, theme)
+        paint_lines(painter, lens, self._lines, QColor(theme.colours.text), 1.2)
+        if self._positions is None:
+            return
+        frame = min(self._frame, len(self._positions) - 1)
+        paint_trail(painter, lens, self._positions[:, PELVIS, :2], frame, self._fps, floor, theme)
+        pose = interpolate(self._positions, frame)
+        if np.isfinite(pose).all() and lens.project(pose)[:, 2].min() > 2 * NEAR_M:
+            figure = build_figure(pose, floor)
+            paint_shadow(painter, figure, lens, floor, theme)
+            self._paint_figure(painter, figure, lens, pixel_ratio)
+
+    def _paint_figure(self, painter: QPainter, figure: Figure, lens: Lens, pixel_ratio: float) -> None:
+        # OpenGL starts with the first figure, so it never holds up the window.
+        if self._opengl is None and (shared := opengl()):
+            self._opengl = shared
+            shared.settled.connect(self._redraw)
+        area = visible_area(figure.outlines(lens.project)[0], lens, margin=4)
+        if area.isEmpty():
+            return
+        image = self._opengl.render(figure, lens, area, pixel_ratio) if self._opengl else None
+        if image is None:
+            paint_parts(painter, figure, lens)
+        else:
+            painter.drawImage(area.topLeft(), image)
+
+
+def _focus(positions: Floats, known: Bools, fps: float, floor: float) -> Floats:
+    """(T, 3): the point to follow. It glides past each step's sway, and rises only when the figure climbs."""
+    frames = np.arange(len(positions))
+    pelvis = np.column_stack([np.interp(frames, frames[known], axis) for axis in positions[known, PELVIS].T])
+    pelvis[:, 2] = np.maximum(pelvis[:, 2] - 0.15, floor + 0.5 * stature(positions[known][::50]))
+    reach = min(round(_FOLLOW_SMOOTHING_S * fps), len(positions) - 1)
+    sums = np.cumsum(np.pad(pelvis, ((reach + 1, reach), (0, 0)), "reflect", reflect_type="odd"), axis=0)
+    return np.asarray((sums[2 * reach + 1 :] - sums[: -2 * reach - 1]) / (2 * reach + 1))
