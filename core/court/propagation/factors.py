@@ -71,9 +71,9 @@ def match_factor(
     return [Factor(kept, residuals, (padded[:, :2], padded[:, 2:]), present / noise**2, outlier)]
 
 
-def pose_factor(nodes: Ints, positions: Floats, pixels: Floats, weights: Floats) -> Factor:
+def pose_factor(nodes: Ints, positions: Floats, pixels: Floats) -> Factor:
     """Court positions (B, 2, M) seen at pixels (B, 2, M)."""
-    return Factor(nodes[:, None], _pose_residuals, (positions, pixels), weights)
+    return Factor(nodes[:, None], _pose_residuals, (positions, pixels), np.ones_like(pixels[:, 0]))
 
 
 def camera_prior(node: int, size: tuple[int, int], start: Floats) -> Factor:
@@ -84,7 +84,9 @@ def camera_prior(node: int, size: tuple[int, int], start: Floats) -> Factor:
     usual, spread = np.zeros(state.SIZE), np.full(state.SIZE, np.inf)
     usual[3], spread[3] = np.log(3 * half_diagonal), 1.0
     corner = max(corner, 0.3)
-    spread[state.LENS] = np.array([0.2, 0.1] if wide else [0.01, 0.001]) / [corner**2, corner**4]
+    spread[state.LENS] = np.array([0.2, 0.1, 0.01] if wide else [0.01, 0.001, 0.01]) / corner ** np.array(
+        [2, 4, 0]
+    )
     usual[state.PIXELS] = 0, *picture_centre(size)
     spread[state.PIXELS] = 0.003, 0.015 * half_diagonal, 0.015 * half_diagonal
     data = usual[None], spread[None]

@@ -5,15 +5,51 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ..camera import FrameCalibration
+from ..camera_recovery import MOST_FOCAL_DOUBT
 from . import factors, state
+from .lens import lens_matters, without_lens
+from .quality import assess
 from .rig import MATCH_NOISE_PX, OUTLIER_PX, Rig
 from .solver import Factor, solve, unknowns
 from .survey import Survey, Tracks
 
 _MATCHES_A_FRAME = 120
+_MOST_ERROR_PX = 15.0
 
 
-def fill_segments(rig: Rig, survey: Survey, errors: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
+def frames_of(rig: Rig, survey: Survey) -> dict[int, FrameCalibration]:
+    """The frames that the rig calibrates well enough. Clicked ones always count."""
+    assessment, with_lens = assess(rig), lens_matters(rig)
+    shots = np.array([survey.shot_of(frame) for frame in rig.group.frames])
+    clicked = list(rig.group.clicks)
+    # A shot that was reached only by resembling another must also show the lines where they are expected.
+    trusted = {
+        shot
+        for shot in np.unique(shots).tolist()
+        if shot in shots[clicked] or assessment.contradicted[shots == shot].mean() <= 0.5
+    }
+    found = {}
+
+    def add(frames: Ints, states: Floats, errors: Floats, most_error: float) -> None:
+        if with_lens:
+            views = [(camera.homography, camera) for camera in state.cameras_of(states)]
+        else:
+            views = without_lens(states, rig.scene)
+        for frame, (homography, camera), error in zip(frames.tolist(), views, errors.tolist(), strict=True):
+            if error <= most_error:
+                known = camera if assessment.focal_doubt <= MOST_FOCAL_DOUBT else None
+                found[frame] = FrameCalibration(homography, known, camera.distortion, error)
+
+    for frames, states, errors in _segments(rig, survey, assessment.errors):
+        if survey.shot_of(frames[0]) in trusted:
+            add(frames, states, errors, _MOST_ERROR_PX * rig.scene.unit)
+        rig.scene.step()
+    add(rig.group.frames[clicked], rig.states[clicked], assessment.errors[clicked], np.inf)
+    return found
+
+
+def _segments(rig: Rig, survey: Survey, errors: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
     """The frames, states and estimated errors of each of the rig's segments, given the `errors` of its nodes."""
     nodes = rig.group.frames
     for node, keyframe in enumerate(nodes.tolist()):

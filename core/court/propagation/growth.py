@@ -1,13 +1,9 @@
 """Growing a rig outwards from the clicked frames, and choosing between a fixed and a moving one."""
 
-from collections.abc import Callable, Mapping
-
-import numpy as np
+from collections.abc import Mapping
 
 from ...arrays import Floats
-from ..camera import FrameCalibration
-from ..camera_recovery import recover_camera
-from . import factors, state
+from . import factors
 from .graph import Group
 from .quality import floor_agreement, looks_sound
 from .rig import Rig
@@ -19,44 +15,32 @@ _SURPRISE_PX = 3.0
 # A moving rig has more freedom, so it always agrees a little better.
 _MOVING_MUST_GAIN = 1.08
 
-Step = Callable[[], None]
-"""Called after each look at a picture, for progress and cancelling."""
 
-
-def solve_group(group: Group, scene: Scene, fits: Mapping[int, FrameCalibration], step: Step) -> Rig:
-    """`fits` are single-frame calibrations of at least one of the group's nodes."""
-    starts = {node: _start(group, scene, node, fit) for node, fit in fits.items()}
-    fixed = _solved(group, scene, starts, False, step)
+def solve_group(group: Group, scene: Scene, starts: Mapping[int, Floats]) -> Rig:
+    """`starts` are single-frame states of at least one of the group's nodes."""
+    fixed = _solved(group, scene, starts, False)
     if looks_sound(fixed):
         return fixed
-    moving = _solved(group, scene, starts, True, step)
+    moving = _solved(group, scene, starts, True)
     return moving if floor_agreement(moving) > _MOVING_MUST_GAIN * floor_agreement(fixed) else fixed
 
 
-def _start(group: Group, scene: Scene, node: int, fit: FrameCalibration) -> Floats:
-    clicks = group.clicks[node] if len(group.clicks[node]) >= 4 else group.pooled_clicks(node)
-    positions = fit.to_court(np.array([click.pixel for click in clicks]))
-    camera = fit.camera or recover_camera(fit.homography, scene.size, positions, fit.distortion).nearest
-    return state.state_of(camera)
-
-
-def _solved(group: Group, scene: Scene, starts: Mapping[int, Floats], moving: bool, step: Step) -> Rig:
+def _solved(group: Group, scene: Scene, starts: Mapping[int, Floats], moving: bool) -> Rig:
     rig = Rig(group, scene, starts, moving)
-    repairs = _grow(rig, starts, step)
+    repairs = _grow(rig, starts)
     if repairs:
         # Frames on the way to a correcting click may have settled on the wrong paint: grow from it too.
         first = next(iter(starts))
         seeds = {node: rig.states[node] for node in (first, *starts, *repairs)}
         rig = Rig(group, scene, starts, moving)
-        _grow(rig, seeds, step)
+        _grow(rig, seeds)
     for node in range(len(group.frames)):
         rig.look(node, _NARROW_REACH_PX)
-        step()
     rig.adjust(10)
     return rig
 
 
-def _grow(rig: Rig, seeds: Mapping[int, Floats], step: Step) -> list[int]:
+def _grow(rig: Rig, seeds: Mapping[int, Floats]) -> list[int]:
     """Pose every node, and return the clicked ones that were not where their neighbours put them."""
     for node, start in seeds.items():
         rig.place(node, start)
@@ -78,7 +62,6 @@ def _grow(rig: Rig, seeds: Mapping[int, Floats], step: Step) -> list[int]:
             rig.settle(node, leniency=10)
         rig.look(node, _WIDE_REACH_PX)
         rig.settle(node, leniency=2)
-        step()
         # The position and lens are learnt as the view widens. Spacing these out keeps the total linear.
         if count >= 1.6 * adjusted and count < len(rig.states) / 1.3:
             rig.adjust(3, leniency=2)

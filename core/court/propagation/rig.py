@@ -56,6 +56,7 @@ class Rig:
 
     def look(self, node: int, reach: float) -> None:
         self.sightings[node] = self.scene.paint(int(self.group.frames[node]), self.calibration(node), reach)
+        self.scene.step()
 
     def settle(self, node: int, leniency: float = 1.0) -> None:
         """Adjust one node, with its neighbours held."""

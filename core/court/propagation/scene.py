@@ -16,6 +16,9 @@ from .flow import dominant_motion
 _MOST_MARKS = 160
 _PAINT_NOISE_PX = 2.0
 
+Step = Callable[[], None]
+"""Called after each small piece of work, for progress and cancelling."""
+
 
 @dataclass(frozen=True)
 class Sighting:
@@ -32,14 +35,17 @@ class Scene:
     court: Court
     size: tuple[int, int]
     times: Floats
-    picture: Callable[[int], Picture]
-    """A keyframe or clicked frame, possibly reduced."""
+    picture: Callable[[int], Picture] | None
+    """Gives a keyframe or clicked frame, possibly reduced. None if the paint is not to be used."""
+    step: Step
 
     @property
     def unit(self) -> float:
         return pixel_unit(self.size)
 
     def paint(self, frame: int, near: FrameCalibration, reach: float) -> Sighting:
+        if self.picture is None:
+            return Sighting(Marks(*np.empty((3, 0, 2)), np.empty(0)), 0.0, 0)
         picture = self.picture(frame)
         scale = picture.shape[1] / self.size[0]
         reduced = rescaled(near, scale)

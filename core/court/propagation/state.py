@@ -7,9 +7,13 @@ from ...arrays import Floats
 from ..camera import Camera
 
 ROTATION, ZOOM, POSITION = slice(0, 3), slice(3, 4), slice(4, 7)
-LENS, PIXELS = slice(7, 9), slice(9, 12)
-"""A rotation vector, log focal length, position; k1, k2; log aspect ratio and the principal point."""
-SIZE = 12
+LENS, PIXELS = slice(7, 10), slice(10, 13)
+"""A rotation vector, log focal length, position; k1, k2, pincushion; log aspect ratio, principal point.
+
+A zoom lens goes from barrel to pincushion distortion. OpenCV's k1 fades from the picture as the focal
+length grows; the pincushion term, a share of the half diagonal, stays.
+"""
+SIZE = 13
 
 FIXED_SLOTS = slice(0, 4)
 """What changes from frame to frame in a camera that stays in one place."""
@@ -20,14 +24,12 @@ def state_of(camera: Camera) -> Floats:
     K = camera.K
     rotation = Rotation.from_matrix(camera.R).as_rotvec()
     pixels = np.log(K[1, 1] / K[0, 0]), K[0, 2], K[1, 2]
-    return np.r_[rotation, np.log(camera.focal), camera.position, camera.k1, camera.k2, pixels]
+    return np.r_[rotation, np.log(camera.focal), camera.position, camera.k1, camera.k2, 0, pixels]
 
 
 def cameras_of(states: Floats) -> list[Camera]:
-    return [
-        Camera(K, R, -R @ state[POSITION], *state[LENS].tolist())
-        for K, R, state in zip(intrinsic_matrices(states), rotations(states), states, strict=True)
-    ]
+    parts = intrinsic_matrices(states), rotations(states), _lens(states)[1].ravel(), states
+    return [Camera(K, R, -R @ state[POSITION], k1, state[8]) for K, R, k1, state in zip(*parts, strict=True)]
 
 
 def rotations(states: Floats) -> Floats:
@@ -38,8 +40,8 @@ def rotations(states: Floats) -> Floats:
 def intrinsic_matrices(states: Floats) -> Floats:
     K = np.zeros((*states.shape[:-1], 3, 3))
     K[..., 0, 0] = np.exp(states[..., 3])
-    K[..., 1, 1] = np.exp(states[..., 3] + states[..., 9])
-    K[..., :2, 2] = states[..., 10:12]
+    K[..., 1, 1] = np.exp(states[..., 3] + states[..., 10])
+    K[..., :2, 2] = states[..., 11:13]
     K[..., 2, 2] = 1
     return K
 
@@ -100,4 +102,6 @@ def _squared_length(spokes: Floats) -> Floats:
 
 def _lens(states: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     column = states[..., None]
-    return column[..., 10:12, :], column[..., 7:8, :], column[..., 8:9, :], np.exp(2 * column[..., 3:4, :])
+    centre, focal_squared = column[..., 11:13, :], np.exp(2 * column[..., 3:4, :])
+    k1 = column[..., 7:8, :] + column[..., 9:10, :] * focal_squared / _squared_length(centre)
+    return centre, k1, column[..., 8:9, :], focal_squared

@@ -49,6 +49,9 @@ class Survey:
     """The first frame of each shot."""
     links: list[Link]
 
+    def shot_of(self, frame: int) -> int:
+        return int(np.searchsorted(self.cuts, frame, side="right")) - 1
+
     def tracks(self, keyframe: int) -> Tracks:
         with np.load(self.folder / f"{keyframe}.npz") as stored:
             return Tracks(stored["frames"], stored["positions"], stored["inliers"])

@@ -1,0 +1,79 @@
+"""The clicked frames: checked, fitted one by one, and turned into the states that a rig grows from."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ...arrays import Floats
+from ...errors import MotrellisError
+from ..camera import FrameCalibration
+from ..camera_recovery import recover_camera
+from ..clicks import Click
+from ..fitting import UnusableClicks, fit_clicks
+from ..review import review_clicks
+from ..snapping import snap_court
+from ..template import Court
+from .graph import Group
+from .rig import Rig
+from .scene import Scene, rescaled
+from .state import state_of
+
+_MISFIT_PX = 8.0
+
+
+class ClickedFrames:
+    """Refuses clicks that are wrong. Frames with too few for a fit of their own still count as evidence."""
+
+    def __init__(self, clicks: dict[int, list[Click]], court: Court, size: tuple[int, int]) -> None:
+        self.clicks = clicks
+        self.fits: dict[int, FrameCalibration] = {}
+        self.warnings: list[str] = []
+        self._shortages: dict[int, str] = {}
+        for frame, own in clicks.items():
+            review = review_clicks(own, court, size)
+            if review.problem is not None:
+                message = f"Frame {frame}: {review.problem.message}"
+                if review.problem.fault in ("too few", "collinear") and len(clicks) > 1:
+                    self._shortages[frame] = message
+                    continue
+                if review.problem.blocking:
+                    raise MotrellisError(message)
+                self.warnings.append(message)
+            assert review.calibration is not None
+            self.fits[frame] = review.calibration
+
+    def seeds(self, group: Group, scene: Scene) -> dict[int, Floats]:
+        """States by node, the best clicked first. With too few clicks, none, and a warning."""
+        nodes = sorted(group.clicks, key=lambda node: -len(group.clicks[node]))
+        frames = {node: int(group.frames[node]) for node in nodes}
+        seeds = {
+            node: _seed(scene, self.fits[frame], self.clicks[frame])
+            for node, frame in frames.items()
+            if frame in self.fits
+        }
+        if seeds:
+            return seeds
+        pooled = group.pooled_clicks(nodes[0])
+        try:
+            return {nodes[0]: _seed(scene, fit_clicks(pooled, scene.court, scene.size), pooled)}
+        except UnusableClicks:
+            self.warnings.append(f"{self._shortages[frames[nodes[0]]]} Its shot matches no calibrated one.")
+            return {}
+
+    def warn_of_misfits(self, rig: Rig) -> None:
+        for node in rig.group.clicks:
+            if rig.click_miss(node) > _MISFIT_PX * rig.scene.unit:
+                self.warnings.append(
+                    f"Frame {rig.group.frames[node]}: the clicks are {rig.click_miss(node):.0f} px from where "
+                    "the painted lines and the other frames put them. Check them, and the court's size."
+                )
+
+
+def _seed(scene: Scene, fit: FrameCalibration, clicks: list[Click]) -> Floats:
+    positions = fit.to_court(np.array([click.pixel for click in clicks]))
+    if scene.picture is not None:
+        picture = scene.picture(clicks[0].frame)
+        scale = picture.shape[1] / scene.size[0]
+        with suppress(MotrellisError):
+            fit = rescaled(snap_court(picture, rescaled(fit, scale), scene.court, positions), 1 / scale)
+    return state_of(recover_camera(fit.homography, scene.size, positions, fit.distortion).nearest)
