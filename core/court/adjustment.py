@@ -18,6 +18,7 @@ Misses = Callable[[Floats, Distortion | None], Floats]
 # before it reached the corners of an action camera's picture.
 _K2_PER_K1_SQUARED = 0.7
 _LOST_PX = 1e4
+_NUDGE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,11 @@ def adjust(
     lens_terms: int = 0,
 ) -> Adjustment:
     """Refine from a start. `pixels` are where the evidence lies; with no `lens_terms`, the lens is kept."""
-    from_picture = normaliser(pixels)
-    to_picture = np.linalg.inv(from_picture)
-    start = from_picture @ homography
+    steps = np.stack([warped(homography, unit, pixels) - homography for unit in np.eye(UNKNOWNS)], axis=-1)
     lens = distortion or Distortion(picture_centre(size), float(np.hypot(*size)) / 2, 0.0)
 
     def model(values: Floats) -> tuple[Floats, Distortion | None]:
-        # The step is a small warp of the picture, which is well scaled whatever the court's units.
-        stepped = to_picture @ (np.eye(3) + np.append(values[:UNKNOWNS], 0).reshape(3, 3)) @ start
+        stepped = homography + steps @ values[:UNKNOWNS]
         if not lens_terms:
             return stepped, distortion
         k1 = lens.k1 + float(values[UNKNOWNS])
@@ -62,14 +60,43 @@ def adjust(
     return Adjustment(*model(solved.x), 2 * float(solved.cost))
 
 
-def spread_px(misses: Misses, fit: Adjustment, positions: Floats) -> Floats:
-    """How far each court position's pixel would wander if every residual had one pixel of noise."""
-    from_picture = normaliser(transform(fit.homography, positions))
-    step = 1e-6
-    warps = np.linalg.inv(from_picture) @ (np.eye(3) + step * np.eye(9)[:UNKNOWNS].reshape(-1, 3, 3))
-    stepped = warps @ from_picture @ fit.homography
-    evidence = np.array([misses(each, fit.distortion).ravel() for each in stepped])
-    evidence = np.nan_to_num(evidence - misses(fit.homography, fit.distortion).ravel())
-    moves = np.array([transform(each, positions) for each in stepped]) - transform(fit.homography, positions)
-    covariance = np.linalg.pinv(evidence @ evidence.T, rcond=1e-14)
-    return np.asarray(np.sqrt(np.abs(np.einsum("anx,ab,bnx->n", moves, covariance, moves))))
+def warped(homography: Floats, warp: Floats, about: Floats) -> Floats:
+    """Follow a homography by a small warp (8,) of the picture, scaled to the spread of the pixels `about`."""
+    centring = normaliser(about)
+    return np.asarray(
+        np.linalg.solve(centring, (np.eye(3) + np.append(warp, 0).reshape(3, 3)) @ centring @ homography)
+    )
+
+
+def warp_slopes(pixels: Floats, about: Floats) -> Floats:
+    """(N, 2, 8): how each number of such a warp moves each pixel."""
+    moved = [transform(warped(np.eye(3), _NUDGE * unit, about), pixels) for unit in np.eye(UNKNOWNS)]
+    return (np.stack(moved, axis=-1) - pixels[..., None]) / _NUDGE
+
+
+def spread_px(misses: Misses, homography: Floats, distortion: Distortion | None, pixels: Floats) -> Floats:
+    """How far the court would wander at each pixel if every residual had one pixel of noise."""
+    covariance = _sensitivity(misses, homography, distortion, pixels)[1]
+    moves = warp_slopes(pixels, pixels)
+    return np.asarray(np.sqrt(np.abs(np.einsum("nxa,ab,nxb->n", moves, covariance, moves))))
+
+
+def studentised_px(
+    misses: Misses, homography: Floats, distortion: Distortion | None, pixels: Floats
+) -> Floats:
+    """The size of each (N, 2) residual, enlarged by as much as it has pulled the fit towards itself."""
+    slopes, covariance = _sensitivity(misses, homography, distortion, pixels)
+    free = np.eye(2) - slopes @ covariance @ slopes.transpose(0, 2, 1)
+    found = misses(homography, distortion)
+    return np.asarray(
+        np.sqrt(np.einsum("nx,nxy,ny->n", found, np.linalg.inv(free + 0.01 * np.eye(2)), found))
+    )
+
+
+def _sensitivity(
+    misses: Misses, homography: Floats, distortion: Distortion | None, pixels: Floats
+) -> tuple[Floats, Floats]:
+    """The slopes (N, 2, 8) of the residuals against a warp, and the warp's covariance."""
+    nudged = [misses(warped(homography, _NUDGE * unit, pixels), distortion) for unit in np.eye(UNKNOWNS)]
+    slopes = np.nan_to_num(np.stack(nudged, axis=-1) - misses(homography, distortion)[..., None]) / _NUDGE
+    return slopes, np.linalg.pinv(np.einsum("nxa,nxb->ab", slopes, slopes), rcond=1e-14)

@@ -1,7 +1,7 @@
 """What a person clicked: a pixel on a frame, and where on the court it is."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +33,9 @@ class Click:
     @property
     def pixel(self) -> Floats:
         return np.array([self.x, self.y], float)
+
+    def moved_to(self, pixel: Floats) -> "Click":
+        return replace(self, x=round(float(pixel[0]), 3), y=round(float(pixel[1]), 3))
 
     def on_court(self, court: Court) -> Floats | None:
         """Where the click is in court metres; None if it is only somewhere along a line."""

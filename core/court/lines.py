@@ -26,8 +26,23 @@ class Line:
         normal = np.array([-along[1], along[0]]) / np.linalg.norm(along)
         return (positions - self.points[0]) @ normal, np.broadcast_to(normal, positions.shape)
 
+    def distance(self, position: Floats) -> float:
+        """From a position to the line itself, between its ends."""
+        return distance_to_polyline(self.points, position)
+
+    def passes(self, position: Floats) -> bool:
+        return self.distance(position) <= self.width + 0.01
+
     def sampled(self, step: float) -> Floats:
         """Evenly spaced points from end to end, at most `step` metres apart."""
         travelled = np.r_[0, np.cumsum(np.linalg.norm(np.diff(self.points, axis=0), axis=1))]
         stations = np.linspace(0, travelled[-1], int(np.ceil(travelled[-1] / step)) + 1)
         return np.column_stack([np.interp(stations, travelled, axis) for axis in self.points.T])
+
+
+def distance_to_polyline(points: Floats, position: Floats) -> float:
+    """Segments with a NaN end are left out; with none left, the distance is infinite."""
+    starts, steps = points[:-1], np.diff(points, axis=0)
+    shares = ((position - starts) * steps).sum(axis=1) / np.maximum((steps**2).sum(axis=1), 1e-18)
+    distances = np.linalg.norm(starts + np.clip(shares, 0, 1)[:, None] * steps - position, axis=1)
+    return float(distances[np.isfinite(distances)].min(initial=np.inf))

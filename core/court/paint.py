@@ -15,6 +15,7 @@ STEP_PX = 0.5
 _FAINTEST = 5.0
 _ALONG_PX = np.array([-3.0, -1.5, 0.0, 1.5, 3.0])
 _WIDEST_PX = 30.0
+_CLUTTER_WEIGHT = 8.0
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,11 @@ def find_paint(
     return profiles(picture, stations_in_view(calibration, court, size, spacing_px), reach_px).paint()
 
 
+def picture_scale(picture: Picture) -> float:
+    """What a distance that suits 720p is multiplied by."""
+    return max(1.0, min(picture.shape[:2]) / 720)
+
+
 def stations_in_view(
     calibration: FrameCalibration, court: Court, size: tuple[int, int], spacing_px: float
 ) -> Stations:
@@ -107,52 +113,65 @@ def stations_in_view(
 
 def profiles(picture: Picture, stations: Stations, reach_px: float) -> Profiles:
     """Each line is taken to be bright, dark, or only the edge of a coloured area, whichever shows best."""
+    offsets, kinds, clutter = responses(picture, stations, reach_px)
+    return Profiles(stations, offsets, _scores(kinds, clutter, stations.lines))
+
+
+def responses(picture: Picture, stations: Stations, reach_px: float) -> tuple[Floats, Floats, Floats]:
+    """The offsets tried; (3, stations, offsets) grey levels of a bright stripe, a dark one and an edge;
+    and how much each station varies along its line, as crowds, players and lettering do and paint does not.
+    """
     reach = int(np.ceil(reach_px / STEP_PX)) + 1
     offsets = np.arange(-reach, reach + 1) * STEP_PX
     if not len(stations.pixels):
-        return Profiles(stations, offsets, np.zeros((0, len(offsets))))
-    blur = max(1.0, picture.shape[0] / 900)
+        return offsets, np.zeros((3, 0, len(offsets))), np.zeros(0)
+    blur = picture_scale(picture)
     half_widths = np.minimum(np.nan_to_num(stations.widths_px), _WIDEST_PX) / 2
     cores = np.rint(np.maximum(half_widths - STEP_PX, STEP_PX) / STEP_PX).astype(int)
     flanks = np.rint((half_widths + 2 * blur) / STEP_PX).astype(int)
-    margin = int((flanks + cores).max()) + 2
-    sums = np.cumsum(_strips(picture, stations, reach + margin), axis=1)
-    rows, centres = np.arange(len(cores))[:, None], margin + np.arange(len(offsets))
+    margin = int(flanks.max()) + 3
+    taps = _taps(picture, stations, reach + margin)
+    colours = taps.mean(axis=0)
+    clutter = np.abs(taps - colours).mean(axis=(0, 1, 3))
+    sums = np.cumsum(colours, axis=-1).reshape(len(colours), -1)
+    centres = margin + np.arange(len(offsets)) + colours.shape[-1] * np.arange(len(cores))[:, None]
 
     def mean(shifts: Ints, radii: Ints) -> Floats:
         middle, radius = centres + shifts[:, None], radii[:, None]
-        total = sums[rows, middle + radius] - sums[rows, middle - radius - 1]
-        return np.asarray(total / (2 * radius + 1).astype(np.float32)[..., None])
+        total = sums.take(middle + radius, axis=1) - sums.take(middle - radius - 1, axis=1)
+        return np.asarray(total / (2 * radius + 1).astype(np.float32))
 
     ones = np.ones_like(cores)
     core, left, right = mean(0 * ones, cores), mean(-flanks, ones), mean(flanks, ones)
     # Two sides that differ would pull the peak of a plain average towards the side that is more like paint.
-    bright = np.maximum(core - np.maximum(left, right), 0).mean(axis=2)
-    dark = np.maximum(np.minimum(left, right) - core, 0).mean(axis=2)
-    edge = np.abs(mean(2 * ones, ones) - mean(-2 * ones, ones)).mean(axis=2)
-    return Profiles(stations, offsets, _scores(np.stack([bright, dark, edge]), stations.lines))
+    bright = np.maximum(core - np.maximum(left, right), 0)
+    dark = np.maximum(np.minimum(left, right) - core, 0)
+    edge = np.abs(mean(2 * ones, ones) - mean(-2 * ones, ones))
+    return offsets, np.stack([bright, dark, edge]).mean(axis=1), clutter
 
 
-def _strips(picture: Picture, stations: Stations, reach: int) -> Floats:
-    """(stations, 2 reach + 1, channels): the colour across each line, averaged a little along it."""
+def _taps(picture: Picture, stations: Stations, reach: int) -> Floats:
+    """(steps along, channels, stations, 2 reach + 1): the colours across each line."""
     across = np.arange(-reach, reach + 1)[:, None] * STEP_PX * stations.normals[:, None]
     along = _ALONG_PX[:, None, None] * (stations.normals[:, ::-1] * (1, -1))
-    grids = (stations.pixels[:, None] + across + along[:, :, None]).astype(np.float32)
-    strips = [
+    grids = (stations.pixels[:, None] + across).astype(np.float32) + along[:, :, None].astype(np.float32)
+    taps = [
         cv2.remap(picture, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE) for grid in grids
     ]
-    return np.asarray(np.mean(strips, axis=0, dtype=np.float32)).reshape(*across.shape[:2], -1)
+    return np.moveaxis(np.array(taps).reshape(*grids.shape[:3], -1), 3, 1).astype(np.float32, order="C")
 
 
-def _scores(responses: Floats, lines: Ints) -> Floats:
+def _scores(kinds: Floats, clutter: Floats, lines: Ints) -> Floats:
     """Choose each line's kind of response, and scale it by what is typical of that line."""
-    scores = np.zeros(responses.shape[1:], np.float32)
-    tops = responses.max(axis=2)
+    scores = np.zeros(kinds.shape[1:], np.float32)
+    tops = kinds.max(axis=2)
+    chosen = np.zeros(len(lines))
     for line in np.unique(lines):
         own = lines == line
         typical = np.median(tops[:, own], axis=1)
         # Every stripe has edges, so an edge wins only where there is hardly a stripe.
-        kind = int(np.argmax(typical * (1, 1, 0.2)))
-        relative = responses[kind, own] / max(typical[kind], 2 * _FAINTEST)
+        kind = int(np.argmax(typical * (1, 1, 0.15)))
+        chosen[own] = tops[kind, own]
+        relative = kinds[kind, own] / max(typical[kind], 2 * _FAINTEST)
         scores[own] = np.tanh(relative) * (0.5 if kind == 2 else 1)
-    return scores
+    return scores * np.minimum(1, chosen / (_CLUTTER_WEIGHT * clutter + 1e-6))[:, None]

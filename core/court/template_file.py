@@ -91,6 +91,8 @@ def parse_template(text: str, default_name: str, size: tuple[float, float] | Non
         first = error.errors()[0]
         place = " > ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
         raise ValueError(f"not a court template: {place}{': ' if place else ''}{first['msg']}") from error
+    # JSON parsers keep the last of two equal keys, so a landmark copied and not renamed would vanish.
+    json.loads(text, object_pairs_hook=_by_name)
     template.name = template.name or default_name
     if size is not None:
         _resize(template, size)
