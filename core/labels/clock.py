@@ -69,7 +69,9 @@ def convert(span: Span, source: Clock | None, target: Clock) -> Span | None:
         start, stop = (target.frame(source.seconds(edge)) for edge in span)
     else:
         ratio = target.stride / source.stride
-        start, stop = (math.ceil((edge + source.lag) * ratio - 1e-6) - target.lag for edge in span)
+        edges = (round((edge + source.lag) * ratio, 6) for edge in span)
+        # Rounding down on the way to finer frames, and up on the way back, makes the two inverses.
+        start, stop = ((math.floor if ratio > 1 else math.ceil)(edge) - target.lag for edge in edges)
     start = max(start, 0) if span[0] else 0
     stop = max(stop, start + 1)
     if target.frame_count is not None:

@@ -67,7 +67,12 @@ def _labels(document: Element, path: Path, takes: Catalogue) -> LabelSet:
     names = [base_name(unquote(item.get("MEDIA_URL", ""))) for item in media]
     take = own.get("motrellis.take") or takes.recording(*filter(None, names), path.stem)
     origin = next(
-        (int(item.get("TIME_ORIGIN", 0)) for item, name in zip(media, names, strict=True) if name == take), 0
+        (
+            _time(item.get("TIME_ORIGIN", "0"))
+            for item, name in zip(media, names, strict=True)
+            if name == take
+        ),
+        0,
     )
     fps, file_fps = (float(own.get(f"motrellis.{key}") or 0) or None for key in ("fps", "file_fps"))
     if not all(0.01 <= rate <= 10_000 for rate in (fps, file_fps) if rate):
@@ -106,7 +111,7 @@ def _values(tier: Element) -> dict[str, str]:
 def _times(document: Element) -> _Times:
     """Each annotation's start and end. Those that only subdivide another share it evenly, as ELAN shows."""
     slots = {
-        slot.attrib["TIME_SLOT_ID"]: float(int(slot.attrib["TIME_VALUE"]))
+        slot.attrib["TIME_SLOT_ID"]: _time(slot.attrib["TIME_VALUE"])
         for slot in document.iterfind("TIME_ORDER/TIME_SLOT[@TIME_VALUE]")
     }
     times: _Times = {}
@@ -133,6 +138,12 @@ def _times(document: Element) -> _Times:
             edges = np.linspace(*times[parent], len(parts) + 1).tolist()
             times.update(zip(parts, pairwise(edges), strict=True))
     return times
+
+
+def _time(text: str) -> float:
+    if not abs(float(text)) < 1e13:
+        raise ValueError(f"{text[:20]} is not a time")
+    return float(text)
 
 
 def _align_slots(slots: dict[str, float], following: dict[str, str]) -> None:
