@@ -116,7 +116,7 @@ def compare(
     for take, action in first_lanes | second_lanes:
         pair = first_lanes.get((take, action), []), second_lanes.get((take, action), [])
         tallies[action].add(*pair, rates[take], iou)
-        disagreements += _disagreements(take, action, *pair, tolerance_s * rates[take])
+        disagreements += lane_disagreements(take, action, *pair, tolerance_s * rates[take])
     actions = [
         _row(action, tallies[action].kappa(total_s or 1), [tallies[action]]) for action in spellings.values()
     ]
@@ -192,7 +192,7 @@ def _matched(first: list[Span], second: list[Span], iou: float) -> int:
     return matched
 
 
-def _disagreements(
+def lane_disagreements(
     take: str, action: str, first: list[Span], second: list[Span], tolerance: float
 ) -> list[Disagreement]:
     found = []
