@@ -66,7 +66,7 @@ METHODS = {
         ),
     )
 }
-DEFAULT_METHOD = "sln-dtw-smooth"
+DEFAULT_METHOD = "ss-dtw"
 
 
 def find_method(name: str) -> Method:

@@ -42,6 +42,22 @@ def _best_step(
     return min(total, _LARGEST_TOTAL), length, step  # type: ignore[return-value]
 
 
+@numba.njit(error_model="numpy")
+def _advance_cell(
+    similarity: Floats, bases: Floats, before: Floats, after: Floats, i: int, weight: float, local_mean: bool
+) -> None:
+    """A function of its own, with no slices taken, because only then does the compiler vectorise the loop."""
+    for lane in range(len(similarity)):
+        after[0, i + 1, lane], after[1, i + 1, lane], _ = _best_step(
+            bases[lane] - similarity[lane],
+            (before[0, i, lane], before[1, i, lane]),
+            (after[0, i, lane], after[1, i, lane]),
+            (before[0, i + 1, lane], before[1, i + 1, lane]),
+            weight,
+            local_mean,
+        )
+
+
 @numba.njit(cache=True, nogil=True, error_model="numpy")
 def advance(
     similarities: Floats,
@@ -70,20 +86,7 @@ def advance(
                 after[1, 1, lane] = _ONE
             first_row = 1
         for i in range(first_row, rows):
-            similarity = similarities[i, j]
-            diagonal_total, diagonal_length = before[0, i], before[1, i]
-            left_total, left_length = before[0, i + 1], before[1, i + 1]
-            above_total, above_length = after[0, i], after[1, i]
-            total, length = after[0, i + 1], after[1, i + 1]
-            for lane in range(lanes):
-                total[lane], length[lane], _ = _best_step(
-                    bases[lane] - similarity[lane],
-                    (diagonal_total[lane], diagonal_length[lane]),
-                    (above_total[lane], above_length[lane]),
-                    (left_total[lane], left_length[lane]),
-                    weight,
-                    local_mean,
-                )
+            _advance_cell(similarities[i, j], bases, before, after, i, weight, local_mean)
         for lane in range(lanes):
             last_row[0, j, lane], last_row[1, j, lane] = after[0, rows, lane], after[1, rows, lane]
         before, after = after, before

@@ -17,5 +17,5 @@ def load_feature(name: str) -> Feature:
     if name == "pose":
         from .pose import PoseFeature
 
-        return PoseFeature.shipped()
+        return PoseFeature.load()
     raise MotrellisError(f"there is no feature {name!r}; choose from {', '.join(FEATURES)}")

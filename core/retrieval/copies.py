@@ -49,7 +49,9 @@ def _limbs_agree(first: Floats, second: Floats) -> bool:
 
 def _bending(body: Floats) -> Floats:
     upper, lower = body[:, _HINGES] - body[:, _HINGES - 1], body[:, _HINGES + 1] - body[:, _HINGES]
-    return np.asarray(np.arctan2(np.linalg.norm(np.cross(upper, lower), axis=-1), (upper * lower).sum(axis=-1)))
+    return np.asarray(
+        np.arctan2(np.linalg.norm(np.cross(upper, lower), axis=-1), (upper * lower).sum(axis=-1))
+    )
 
 
 def _changes(values: Floats) -> Floats:

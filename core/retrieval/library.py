@@ -25,7 +25,7 @@ from .descriptions import Descriptions, find_descriptions
 from .store import Store, Stored, open_store
 
 # Raise this when reading a file would give another body than before.
-_VERSION = "1"
+_VERSION = "2"
 _COPIES_NOTE = "copies"
 
 

@@ -1,15 +1,15 @@
 """What to search for: one person over a range of a video, or a range of a take."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..errors import FileError
+from ..errors import FileError, MotrellisError
 from ..features.feature import THESIS_VIEWS
-from ..geometry.timing import MATCH_FPS, sample_frames, sample_frames_at
+from ..geometry.timing import nearest_samples, sample_frames, sample_frames_at
 from ..geometry.view import View, heading, project
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 MAX_QUERY_SECONDS = 300
 
+_SURROUNDING_SAMPLES = 12
+
 FrameRange = tuple[int, int]
 """(start, stop) in the source's own frames, half-open."""
 
@@ -25,15 +27,27 @@ FrameRange = tuple[int, int]
 @dataclass(frozen=True, eq=False)
 class Query:
     source: Path
-    frames: Ints
-    """(samples,): the source frame of each 24 fps sample."""
-    keypoints: Floats
-    """(samples, 15, 3): x, y and confidence, NaN where the person or a joint was not seen."""
     start: int
     stop: int
     """The range of source frames that the samples stand for."""
+    frames: Ints
+    """(samples,): the source frame of each 24 fps sample."""
+    surroundings: Floats
+    """`keypoints`, with what is known of the moments before and after, which tell how the ends are moving."""
+    lead: int = 0
+    """How many samples of `surroundings` come before the first."""
     view: View | None = None
     """For a take, the view that gave the keypoints."""
+
+    @property
+    def samples(self) -> slice:
+        """Where the query itself lies in `surroundings`."""
+        return slice(self.lead, self.lead + len(self.frames))
+
+    @property
+    def keypoints(self) -> Floats:
+        """(samples, 15, 3): x, y and confidence, NaN where the person or a joint was not seen."""
+        return self.surroundings[self.samples]
 
     @classmethod
     def from_tracks(
@@ -41,36 +55,51 @@ class Query:
     ) -> "Query":
         """Frames at either end that lack the person are left out. With no `person`, it is the first."""
         start, stop = _checked(source, frames, 0, tracks.frame_count)
-        if not tracks.people or not (seen := start + np.flatnonzero(tracks.present(person)[start:stop])).size:
-            who = "nobody was" if person is None or not tracks.people else f"person {person} was not"
-            raise FileError(source, f"{who} found in frames {start}:{stop}; mark the person with a box")
-        times = tracks.times[seen[0] : seen[-1] + 1]
-        _check_duration(source, times[-1] - times[0])
-        sampled = seen[0] + sample_frames_at(times)
-        return cls(source, sampled, tracks.body(person)[sampled], int(seen[0]), int(seen[-1]) + 1)
+        try:
+            seen = start + np.flatnonzero(tracks.present(person)[start:stop])
+        except MotrellisError as error:
+            raise FileError(source, str(error)) from error
+        if not seen.size:
+            raise FileError(
+                source, f"the person was not found in frames {start}:{stop}; mark them with a box"
+            )
+        start, stop = int(seen[0]), int(seen[-1]) + 1
+        _check_duration(source, tracks.times[stop - 1] - tracks.times[start])
+        earlier = start - sample_frames_at(-tracks.times[start::-1])
+        sampled = np.concatenate(
+            [earlier[earlier < start][::-1], start + sample_frames_at(tracks.times[start:])]
+        )
+        within, around = _samples_in(sampled, start, stop)
+        keypoints = tracks.body(person)[sampled[around]]
+        return cls(source, start, stop, sampled[within], keypoints, within.start - around.start)
 
     @classmethod
     def from_take(cls, source: Path, take: "Take", frames: FrameRange | None = None) -> "Query":
         start, stop = _checked(source, frames, take.first_frame, take.frame_count)
+        _check_duration(source, (stop - start) / take.fps)
         # Sampling from the take's start, as the library does, lets a range match itself frame for frame.
         sampled = sample_frames(take.frame_count, take.fps, take.first_frame)
-        sampled = sampled[(sampled >= start) & (sampled < stop)]
-        sampled = sampled if sampled.size else np.array([start])
-        return replace(cls.from_body(source, take.body(sampled), sampled), start=start, stop=stop)
+        within, around = _samples_in(sampled, start, stop)
+        view = _three_quarter_view(take.body(sampled[within]))
+        keypoints = np.insert(project(take.body(sampled[around]), view), 2, 1.0, axis=-1)
+        return cls(source, start, stop, sampled[within], keypoints, within.start - around.start, view)
 
-    @classmethod
-    def from_body(cls, source: Path, body: Floats, frames: Ints) -> "Query":
-        """From (samples, 15, 3) positions at 24 fps and their source frames, as a library holds them."""
-        _check_duration(source, len(body) / MATCH_FPS)
-        view = _three_quarter_view(body)
-        keypoints = np.insert(project(body, view), 2, 1.0, axis=-1)
-        return cls(source, frames, keypoints, int(frames[0]), int(frames[-1]) + 1, view)
+
+def _samples_in(sampled: Ints, start: int, stop: int) -> tuple[slice, slice]:
+    """The samples of a range, or the nearest if it falls between two; and those with their surroundings."""
+    first, last = map(int, np.searchsorted(sampled, [start, stop]))
+    if first == last:
+        first = int(nearest_samples(sampled, start))
+        last = first + 1
+    return slice(first, last), slice(max(first - _SURROUNDING_SAMPLES, 0), last + _SURROUNDING_SAMPLES)
 
 
 def _checked(source: Path, frames: FrameRange | None, first: int, frame_count: int) -> FrameRange:
+    """A range may run past the end, since video headers often overstate the number of frames."""
     start, stop = frames or (0, frame_count)
-    if not 0 <= start < stop <= frame_count:
-        raise FileError(source, f"it has no frames {start}:{stop}; choose a range within 0:{frame_count}")
+    stop = min(stop, frame_count)
+    if not 0 <= start < stop:
+        raise FileError(source, f"the range holds none of its frames; choose one within 0:{frame_count}")
     if stop <= first:
         raise FileError(source, f"frames {start}:{stop} hold only the T-pose; choose later frames")
     return max(start, first), stop

@@ -35,7 +35,8 @@ class Candidate:
 
 def describe_query(index: Index, query: Query, mirror: bool) -> Floats:
     """(samples, dimensions) of unit length, or zero where the person was not seen."""
-    rows = index.feature.describe_keypoints(mirrored(query.keypoints) if mirror else query.keypoints)
+    keypoints = mirrored(query.surroundings) if mirror else query.surroundings
+    rows = index.feature.describe_keypoints(keypoints)[query.samples]
     lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
     if not lengths.any():
         raise FileError(

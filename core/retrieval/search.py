@@ -8,7 +8,6 @@ import numpy as np
 
 from ..alignment.methods import DEFAULT_METHOD, find_method
 from ..alignment.paths import Pins
-from ..arrays import Floats
 from ..errors import FileError
 from ..geometry.body import mirrored
 from ..progress import Progress, no_progress
@@ -43,18 +42,25 @@ def search(
             best_copies.setdefault(found.take.copy_of or found.take.file, found)
         candidates = list(best_copies.values())[:top]
     features = {side: describe_query(index, query, side) for side in {found.mirrored for found in candidates}}
-
-    def aligned(found: Candidate, chosen: Pins) -> Inspection:
-        return align_take(
-            index, query, features[found.mirrored], found.take, found.index_view, method, chosen
-        )
-
     matches = []
     for done, found in enumerate(candidates):
         progress(done, len(candidates))
-        matches.append(_match(index, query, found, aligned(found, (pins or {}).get(found.take.file, ()))))
-    distance = _mean_distance(aligned(candidates[0], ()), features[candidates[0].mirrored])
-    return Results(matches, distance > index.feature.close_distance, time.perf_counter() - started)
+        chosen = (pins or {}).get(found.take.file, ())
+        inspection = align_take(
+            index, query, features[found.mirrored], found.take, found.index_view, method, chosen
+        )
+        matches.append(_match(index, query, found, inspection))
+    nothing_close = mean_distance(index, query, candidates[0], method) > index.feature.close_distance
+    return Results(matches, nothing_close, time.perf_counter() - started)
+
+
+def mean_distance(index: Index, query: Query, found: Candidate, method: str) -> float:
+    """Unlike a score, this counts each frame in which the person was seen once, whatever the method."""
+    features = describe_query(index, query, found.mirrored)
+    inspection = align_take(index, query, features, found.take, found.index_view, method, ())
+    rows = inspection.cells[:, 0]
+    by_row = np.bincount(rows, inspection.costs) / np.bincount(rows)
+    return float(by_row[features.any(axis=1)].mean())
 
 
 def with_path(match: Match, index: Index, inspection: Inspection) -> Match:
@@ -87,10 +93,3 @@ def _take_range(inspection: Inspection, frame_count: int) -> tuple[int, int]:
     bounds = np.append(inspection.take_frames, frame_count)
     first, last = inspection.cells[[0, -1], 1]
     return int(bounds[first]), int(max(bounds[last + 1], bounds[last] + 1))
-
-
-def _mean_distance(inspection: Inspection, features: Floats) -> float:
-    """Every frame in which the person was seen counts once, whatever the method made of it."""
-    rows = inspection.cells[:, 0]
-    by_row = np.bincount(rows, inspection.costs) / np.bincount(rows)
-    return float(by_row[features.any(axis=1)].mean())

@@ -1,0 +1,40 @@
+"""What the commands that use a library share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..core.errors import MotrellisError
+from ..core.features.choices import FEATURES, load_feature
+from ..core.project.project import Project
+from ..core.retrieval.index import Index, open_index
+from ..core.retrieval.library import Library
+from .console import progress_bar, warn
+
+FeaturesOption = Annotated[str, typer.Option("--features", help=f"One of: {', '.join(FEATURES)}.")]
+
+
+@contextmanager
+def reading_project(path: Path | None) -> Iterator[Project | None]:
+    if path is None:
+        yield None
+    else:
+        with Project.open(path, read_only=True) as project:
+            yield project
+
+
+def index_library(folder: Path | None, project: Project | None, features: str) -> Index:
+    """Update the index of `folder`, or else of the project's library, naming each file that fails."""
+    feature = load_feature(features)
+    folder = folder or (project.library if project else None)
+    if folder is None:
+        raise MotrellisError("no library was given; name the folder that holds the takes")
+    with progress_bar("Reading takes") as progress:
+        library = Library.open(folder, project.overrides.all(folder) if project else {}, progress)
+    for failure in library.failures:
+        warn(f"Skipped {failure}")
+    with progress_bar("Indexing") as progress:
+        return open_index(library, progress, feature)

@@ -1,0 +1,60 @@
+"""The V3DR detection protocol (Gupta 2016, section 4.4.1): a take is right if it holds the query's action."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Bools
+from ..labels.catalogue import Catalogue
+from ..labels.files import read_labels
+from ..labels.intervals import Interval
+from ..retrieval.library import Library, LibraryTake
+from ..tables import read_table
+
+ACTIONS = ("sit down", "get up", "turn", "walk", "punch", "kick", "pick up", "throw oh")
+
+
+@dataclass(frozen=True)
+class V3dr:
+    takes: list[LibraryTake]
+    """The benchmark's takes that the library has, copies included."""
+    intervals: list[Interval]
+    """The labels of every take in the library, listed or not."""
+
+    @classmethod
+    def read(cls, folder: Path, library: Library) -> "V3dr":
+        """`folder` holds the benchmark's two tables under their published names."""
+        labels = read_labels(folder / "cmu-annotation-24fps.csv", Catalogue.of(library.takes))
+        files = {take.file for take in library.takes}
+        names = listed_takes(folder)
+        return cls(
+            [take for take in library.takes if take.name in names],
+            [interval for interval in labels.intervals if interval.take in files],
+        )
+
+    def holding(self, action: str, takes: Sequence[LibraryTake]) -> Bools:
+        files = {interval.take for interval in self.intervals if interval.action == action}
+        return np.array([take.file in files for take in takes])
+
+    def chance(self, action: str) -> float:
+        """The average precision at which a query counts when nobody is found in it."""
+        return float(self.holding(action, self.takes).mean())
+
+    def average_precision(self, action: str, ranked: Sequence[LibraryTake]) -> float:
+        ranks = 1 + np.flatnonzero(self.holding(action, ranked))
+        return float((np.arange(1, len(ranks) + 1) / ranks).mean())
+
+
+def listed_takes(folder: Path) -> set[str]:
+    return {row.name("file") for row in read_table(folder / "cmu-2000-shortest-files.csv", ("file",))}
+
+
+def means_by_action(precisions: Iterable[tuple[str, float]]) -> dict[str, float]:
+    """The mean of these is the mAP, in which each action weighs the same however many queries it has."""
+    by_action = defaultdict(list)
+    for action, precision in precisions:
+        by_action[action].append(precision)
+    return {action: float(np.mean(values)) for action, values in by_action.items()}
