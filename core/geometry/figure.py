@@ -44,6 +44,8 @@ _LIMBS = {
 _CHEST, _COLLARS = 1, slice(2, 4)
 _RADII = np.array([*_TRUNK.values(), *(radii for radii in _LIMBS.values() for _ in range(2))])
 
+PARTS = (*_TRUNK, *(name for name in _LIMBS for _ in range(2)))
+"""Each limb's part comes twice: left, then right."""
 PART_COLOURS = np.array(
     [_VISOR_COLOUR if name == "visor" else SIDE_COLOURS["centre"] for name in _TRUNK]
     + [SIDE_COLOURS["left"], SIDE_COLOURS["right"]] * len(_LIMBS)

@@ -39,3 +39,11 @@ def interpolate(values: Floats, frames: Floats | float) -> Floats:
     after = np.ceil(frames).astype(int)
     share = np.reshape(frames - before, np.shape(frames) + (1,) * (values.ndim - 1))
     return np.asarray(values[before] + (values[after] - values[before]) * share, dtype=values.dtype)
+
+
+def frames_at_even_times(times: Floats, start: int, stop: int) -> tuple[Floats, float]:
+    """For a file with one rate: as many fractional frames as the range has, evenly timed, and their rate."""
+    frames = np.arange(start, stop)
+    duration = float(times[stop - 1] - times[start])
+    even = np.interp(np.linspace(times[start], times[stop - 1], len(frames)), times[frames], frames)
+    return even, (len(frames) - 1) / duration if duration else float(MATCH_FPS)

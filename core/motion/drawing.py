@@ -13,8 +13,13 @@ _TOWARDS_LIGHT = np.array([-0.7, -0.7])
 _SHADOW_DARKNESS = 0.3
 
 
-def draw_figure(picture: Picture, pose: Floats, project: Projector, floor: float = 0.0) -> None:
-    """Draw a (15, 3) pose in metres, and its shadow on the floor, as the camera `project` sees them."""
+def draw_figure(
+    picture: Picture, pose: Floats, project: Projector, floor: float = 0.0, colours: Ints = PART_COLOURS
+) -> None:
+    """Draw a (15, 3) pose in metres, and its shadow on the floor, as the camera `project` sees them.
+
+    `colours` has an RGB row for each of `figure.PARTS`.
+    """
     figure = build_figure(pose, floor)
     outlines, depths = figure.outlines(project)
     if not (np.abs(outlines) < 1e5).all():
@@ -31,7 +36,7 @@ def draw_figure(picture: Picture, pose: Floats, project: Projector, floor: float
     ]
     for part in np.argsort(-depths):
         for layer, (_, brightness) in zip(layers, _LAYERS, strict=True):
-            colour = np.minimum(PART_COLOURS[part] * brightness, 255).tolist()
+            colour = np.minimum(colours[part] * brightness, 255).tolist()
             cv2.fillConvexPoly(picture, cv2.convexHull(layer[part]), colour, cv2.LINE_AA, _FRACTION_BITS)
 
 

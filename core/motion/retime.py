@@ -10,7 +10,8 @@ from ..errors import MotrellisError
 from ..geometry import quaternions
 from ..geometry.timing import interpolate
 from .conventions import transformed
-from .take import Skeleton, Take
+from .skeleton import Skeleton
+from .take import Take, check_length, check_rate
 
 _SIDE = re.compile(r"left|right|(?<![a-z])[lr]|[lr]$", re.IGNORECASE)
 _OPPOSITES = {"Left": "Right", "left": "right", "LEFT": "RIGHT", "L": "R", "l": "r"}
@@ -45,7 +46,9 @@ def resample(take: Take, frames: Floats, fps: float) -> Take:
 
 def at_rate(take: Take, fps: float) -> Take:
     """The same motion, at the same speed, sampled at another rate."""
+    check_rate(fps)
     step = take.fps / fps
+    check_length(int(take.frame_count / step), len(take.skeleton.names))
     return resample(take, np.arange(take.first_frame, take.frame_count - 1 + 1e-6, step), fps)
 
 

@@ -41,12 +41,15 @@ class Skeleton:
         """(T, 15, 3) world positions of the canonical body."""
         rig = self.rig
         body = np.empty((len(rotations), len(JOINTS), 3), np.float32)
-        ears = np.append(self._head_axis(), np.float32(0))
+        head_up = np.empty((len(body), 3), np.float32)
+        head_axis = self._head_axis()
         for frames, world in self._solve(rotations, translations, (rig.head, *rig.limbs)):
-            limbs = world[1:, :, :3, 3]
-            leg = np.linalg.norm(np.diff(limbs[6:9], axis=0), axis=-1).sum(axis=0)
-            body[frames, HEAD] = world[0, :, :3, 3] + (world[0, :, :3] @ ears) * (_EAR_RISE * leg[:, None])
-            body[frames, LEFT_SHOULDER:] = limbs.swapaxes(0, 1)
+            body[frames, HEAD] = world[0, :, :3, 3]
+            body[frames, LEFT_SHOULDER:] = world[1:, :, :3, 3].swapaxes(0, 1)
+            head_up[frames] = world[0, :, :3, :3] @ head_axis
+        leg_bones = np.diff(body[:, LEFT_HIP:].reshape(-1, 2, 3, 3), axis=2)
+        leg_lengths = np.linalg.norm(leg_bones, axis=-1).sum(axis=(1, 2)) / 2
+        body[:, HEAD] += head_up * (_EAR_RISE * leg_lengths[:, None])
         body[:, NECK] = (body[:, LEFT_SHOULDER] + body[:, RIGHT_SHOULDER]) / 2
         body[:, PELVIS] = (body[:, LEFT_HIP] + body[:, RIGHT_HIP]) / 2
         return body

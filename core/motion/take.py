@@ -7,8 +7,6 @@ from ..arrays import Floats, Ints
 from ..errors import MotrellisError
 from .skeleton import Skeleton
 
-__all__ = ["UNITS", "UP_AXES", "Overrides", "Reading", "Skeleton", "Take"]
-
 UP_AXES = ("Y", "Z", "X", "-Y", "-Z", "-X")
 UNITS = {
     "metres": 1.0,
@@ -22,6 +20,20 @@ UNITS = {
 """Metres in each unit that motion files are known to use."""
 
 MIN_FPS, MAX_FPS = 1, 10_000
+MAX_JOINT_FRAMES = 40_000_000
+
+
+def check_rate(fps: float) -> None:
+    if not MIN_FPS <= fps <= MAX_FPS:
+        raise MotrellisError(f"{fps:g} fps is not usable; give {MIN_FPS} to {MAX_FPS}")
+
+
+def check_length(frames: int, joints: int) -> None:
+    if frames * joints > MAX_JOINT_FRAMES:
+        raise MotrellisError(
+            f"{frames:,} frames of {joints} joints is over the limit of {MAX_JOINT_FRAMES:,} positions; "
+            "split the take, or lower its rate"
+        )
 
 
 @dataclass(frozen=True)
@@ -38,8 +50,8 @@ class Overrides:
             raise MotrellisError(f"a unit of {self.unit_m:g} m is not usable; give 0.000001 to 1000")
         if self.up_axis is not None and self.up_axis not in UP_AXES:
             raise MotrellisError(f"{self.up_axis!r} is not an up axis; choose from {', '.join(UP_AXES)}")
-        if self.fps is not None and not MIN_FPS <= self.fps <= MAX_FPS:
-            raise MotrellisError(f"{self.fps:g} fps is not usable; give {MIN_FPS} to {MAX_FPS}")
+        if self.fps is not None:
+            check_rate(self.fps)
 
 
 @dataclass(frozen=True)

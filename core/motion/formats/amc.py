@@ -108,9 +108,13 @@ def _layout(asf: AcclaimSkeleton) -> tuple[_Columns, list[Channel]]:
     return columns, channels
 
 
+def _moving(columns: _Columns) -> set[str]:
+    return {name for name, own in columns.items() if own.stop > own.start}
+
+
 def _regular_frames(lines: list[str], columns: _Columns, path: Path) -> Floats | None:
     """The quick way, for the usual file in which each frame lists every bone in one order. Else None."""
-    moving = {name for name, own in columns.items() if own.stop > own.start}
+    moving = _moving(columns)
     size = len(moving) + 1
     while lines and not lines[-1].strip():
         lines.pop()
@@ -160,7 +164,8 @@ def _frames_line_by_line(lines: list[str], start: int, columns: _Columns, path: 
             )
         values[len(listed) - 1, own] = numbers(rest, own.stop - own.start, word, path, number)
         listed[-1].add(word.lower())
-    if listed[-1] < listed[0] and all(bones == listed[0] for bones in listed[:-1]):
+    usual = listed[0] if len(listed) > 1 else _moving(columns)
+    if listed[-1] < usual and all(bones == usual for bones in listed[:-1]):
         raise FileError(
             path, "the last frame is incomplete; the file is cut short, so copy it again", data[-1][0]
         )

@@ -10,7 +10,8 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import FileError
 from ...geometry import quaternions
-from ..take import UNITS, Skeleton
+from ..skeleton import Skeleton
+from ..take import UNITS
 from .text import check_size, numbers, quoted, read_lines
 
 _FREEDOMS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")

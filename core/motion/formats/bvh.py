@@ -10,11 +10,14 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import FileError
 from ..conventions import Recording
-from ..take import Skeleton, Take
+from ..skeleton import Skeleton
+from ..take import Take
 from .channels import Channel, displacements_from, rotations_from
 from .text import check_size, numbers, quoted, read_lines, usable
 
 _CHANNEL = re.compile(r"([xyz])(position|rotation|scale)", re.IGNORECASE)
+_COMMON_RATES = (24, 30, 48, 60, 90, 120, 180, 240)
+_COMMENTS = ("#", "//")
 _BRACE = re.compile(r"([{}])")
 
 
@@ -46,7 +49,7 @@ def _statements(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines, start=1):
         for part in _BRACE.split(line):
             words = part.split()
-            if words and words[0].startswith(("#", "//")):
+            if words and words[0].startswith(_COMMENTS):
                 break
             if words:
                 yield number, words
@@ -129,7 +132,8 @@ def _setting(statements: Iterator[tuple[int, list[str]]], name: str, path: Path)
 
 
 def _frames(lines: list[str], skipped: int, columns: int, joints: int, path: Path) -> Floats:
-    rows = [(number, line) for number, line in enumerate(lines[skipped:], skipped + 1) if line.strip()]
+    numbered = enumerate(map(str.strip, lines[skipped:]), skipped + 1)
+    rows = [(number, line) for number, line in numbered if line and not line.startswith(_COMMENTS)]
     if not rows:
         raise FileError(path, "no frames follow; export it again with its motion", skipped)
     check_size(path, joints, len(rows))
@@ -158,8 +162,14 @@ def _translations(values: Floats, channels: list[Channel], skeleton: Skeleton) -
 
 
 def _rate(frame_time: float) -> float:
-    """Files round the frame time, so 0.00833 means 120 fps. 29.97 stays what it is."""
+    """Files round or cut the frame time, so 0.0083 means 120 fps. 29.97 stays what it is."""
     if frame_time <= 1e-9:
         return 0.0
     whole = round(1 / frame_time)
-    return float(whole) if math.isclose(whole * frame_time, 1, rel_tol=5e-4) else 1 / frame_time
+    if math.isclose(whole * frame_time, 1, rel_tol=1e-4):
+        return float(whole)
+    for fps in _COMMON_RATES:
+        for digits in range(3, 7):
+            if frame_time in (round(1 / fps, digits), 10**digits // fps / 10**digits):
+                return float(fps)
+    return 1 / frame_time

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ..conventions import TO_Z_UP, transformed
-from ..take import Skeleton, Take
+from ..skeleton import Skeleton
+from ..take import Take
 
 
 def write_bvh(take: Take, path: Path) -> None:

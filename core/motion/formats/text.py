@@ -8,18 +8,19 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import FileError
 from ...files import read_text
+from ..take import check_length
 
 MAX_MEGABYTES = 512
 MAX_JOINTS = 1000
-MAX_JOINT_FRAMES = 40_000_000
 _MAX_MAGNITUDE = 1e9
+_PADDING = "\0\x1a"
 
 
 def read_lines(path: Path) -> list[str]:
     if path.stat().st_size > MAX_MEGABYTES << 20:
         raise FileError(path, f"this is over the limit of {MAX_MEGABYTES} MB; split it into shorter takes")
     # These formats have no commas, other than the decimal ones that some exporters take from the locale.
-    text = read_text(path).replace(",", ".")
+    text = read_text(path).replace(",", ".").rstrip(_PADDING)
     if not text or text.isspace():
         raise FileError(path, "this file is empty; export or download it again")
     return text.splitlines()
@@ -28,12 +29,7 @@ def read_lines(path: Path) -> list[str]:
 def check_size(path: Path, joints: int, frames: int = 0) -> None:
     if joints > MAX_JOINTS:
         raise FileError(path, f"this has over {MAX_JOINTS} joints; export the body's skeleton alone")
-    if joints * frames > MAX_JOINT_FRAMES:
-        raise FileError(
-            path,
-            f"{frames:,} frames of {joints} joints is over the limit of {MAX_JOINT_FRAMES:,} positions; "
-            "split it into shorter takes",
-        )
+    check_length(frames, joints)
 
 
 def usable(values: Floats) -> bool:
