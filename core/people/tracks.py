@@ -1,0 +1,139 @@
+"""People in a video: the boxes that a user draws, and the tracks that a model makes of them."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..errors import FileError, MotrellisError
+from ..files import replacing
+from ..geometry.body import JOINTS
+
+MAX_TRACK_FILE_BYTES = 8 * 10**9
+
+# Where a detector has no such joint, the middle of the first of these groups that it has stands for it.
+_STAND_INS = {
+    "head": (("left_ear", "right_ear"), ("nose",)),
+    "neck": (("left_shoulder", "right_shoulder"),),
+    "pelvis": (("left_hip", "right_hip"),),
+}
+
+
+@dataclass(frozen=True)
+class Box:
+    """A user's mark round one person on one frame. (x, y) is its top left corner, in pixels."""
+
+    frame: int
+    person: int
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, eq=False)
+class Tracks:
+    """P people on every one of a video's T frames, NaN where a person is absent."""
+
+    people: tuple[int, ...]
+    boxes: Floats
+    """(P, T, 4): x, y, width, height."""
+    keypoints: Floats
+    """(P, T, J, 3): x, y, and a confidence from 0 to 1."""
+    names: tuple[str, ...]
+    times: Floats
+    """(T,) in seconds."""
+    video_fingerprint: str = ""
+    """`Video.fingerprint` of the video that these belong to, where that is known."""
+
+    @property
+    def frame_count(self) -> int:
+        return len(self.times)
+
+    def row(self, person: int | None = None) -> int:
+        """Where a person is in the arrays. Here and below, None means the first person."""
+        if not self.people:
+            raise MotrellisError("nobody was found in the video; mark the person with a box")
+        if person is None:
+            return 0
+        if person not in self.people:
+            known = ", ".join(map(str, self.people))
+            raise MotrellisError(f"there is no person {person}; choose one of {known}")
+        return self.people.index(person)
+
+    def present(self, person: int | None = None) -> Bools:
+        """(T,): whether the person has a pose on each frame."""
+        return np.asarray(np.isfinite(self.keypoints[self.row(person), :, :, 0]).any(axis=1))
+
+    def body(self, person: int | None = None) -> Floats:
+        """(T, 15, 3): x, y and confidence of the canonical joints."""
+        keypoints = self.keypoints[self.row(person)]
+        body = np.full((self.frame_count, len(JOINTS), 3), np.nan, keypoints.dtype)
+        for index, joint in enumerate(JOINTS):
+            for group in ((joint,), *_STAND_INS.get(joint, ())):
+                if set(group) <= set(self.names):
+                    body[:, index] = keypoints[:, [self.names.index(name) for name in group]].mean(axis=1)
+                    break
+        return body
+
+
+def boxes_around(keypoints: Floats) -> Floats:
+    """(..., 4) boxes round (..., J, 2 or 3) keypoints, with a margin for the flesh round the joints."""
+    low = np.fmin.reduce(keypoints[..., :2], axis=-2)
+    high = np.fmax.reduce(keypoints[..., :2], axis=-2)
+    margin = 0.05 * (high - low).max(axis=-1, keepdims=True)
+    return np.concatenate([low - margin, high - low + 2 * margin], axis=-1)
+
+
+def save_tracks(tracks: Tracks, path: Path, inputs: tuple[Path, ...] = ()) -> None:
+    if path.suffix.lower() != ".npz":
+        raise FileError(path, "tracks are written as .npz; give a name that ends so")
+    with replacing(path, inputs) as partial, partial.open("wb") as file:
+        np.savez_compressed(
+            file,
+            people=np.array(tracks.people, np.int64),
+            boxes=tracks.boxes,
+            keypoints=tracks.keypoints,
+            names=np.array(tracks.names, str),
+            times=tracks.times,
+            video_fingerprint=np.array(tracks.video_fingerprint),
+        )
+
+
+def load_tracks(path: Path) -> Tracks:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_TRACK_FILE_BYTES:
+                raise FileError(path, "it unpacks to over 8 GB; track fewer people or frames at a time")
+        with np.load(path, allow_pickle=False) as arrays:
+            missing = [key for key in ("people", "boxes", "keypoints", "names", "times") if key not in arrays]
+            if missing:
+                raise FileError(path, f"this is not a track file: it has no {', '.join(missing)}")
+            tracks = Tracks(
+                people=tuple(int(person) for person in arrays["people"]),
+                boxes=arrays["boxes"].astype(np.float32),
+                keypoints=arrays["keypoints"].astype(np.float32),
+                names=tuple(str(name) for name in arrays["names"]),
+                times=arrays["times"].astype(np.float64),
+                video_fingerprint=str(arrays.get("video_fingerprint", "")),
+            )
+    except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, EOFError) as error:
+        raise FileError(path, "this is not a track file, or it is damaged; track the video again") from error
+    _check_shapes(tracks, path)
+    return tracks
+
+
+def _check_shapes(tracks: Tracks, path: Path) -> None:
+    times = tracks.times
+    if times.ndim != 1 or not times.size or not np.isfinite(times).all() or (np.diff(times) <= 0).any():
+        raise FileError(path, "times must hold each frame's time in seconds, in rising order")
+    counts = (len(tracks.people), tracks.frame_count)
+    for key, found, wanted in (
+        ("boxes", tracks.boxes.shape, (*counts, 4)),
+        ("keypoints", tracks.keypoints.shape, (*counts, len(tracks.names), 3)),
+    ):
+        if found != wanted:
+            raise FileError(path, f"{key} has the shape {found}, but people, times and names imply {wanted}")
