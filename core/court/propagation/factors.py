@@ -12,6 +12,10 @@ from ..template import Court
 from . import state
 from .solver import Factor
 
+OUTLIER_PX = 1.5
+# Far more than one match's error, since the errors of a link's matches are not independent.
+_MATCH_NOISE_PX = 2.0
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -60,15 +64,14 @@ def mark_factor(nodes: Sequence[int], marks: Sequence[Marks], outlier: float) ->
     return [Factor(kept, _mark_residuals, data, present * padded[:, 6], outlier)]
 
 
-def match_factor(
-    nodes: Ints, matches: Sequence[Floats], noise: float, outlier: float, *, on_floor: bool
-) -> list[Factor]:
-    """`matches` are (N, 2, 2) for each pair of `nodes`: points on the floor, or else too far off for parallax."""
+def match_factor(nodes: Ints, matches: Sequence[Floats], unit: float, *, on_floor: bool) -> list[Factor]:
+    """`matches` are (N, 2, 2) for each pair of `nodes`: on the floor, or else taken to show no parallax."""
     kept, padded, present = _padded(nodes, [each.reshape(-1, 4) for each in matches])
     if not len(kept):
         return []
+    weights = present / (_MATCH_NOISE_PX * unit) ** 2
     residuals = _floor_residuals if on_floor else _turn_residuals
-    return [Factor(kept, residuals, (padded[:, :2], padded[:, 2:]), present / noise**2, outlier)]
+    return [Factor(kept, residuals, (padded[:, :2], padded[:, 2:]), weights, OUTLIER_PX * unit)]
 
 
 def pose_factor(nodes: Ints, positions: Floats, pixels: Floats) -> Factor:

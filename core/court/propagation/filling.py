@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Floats, Ints
 from ..camera import FrameCalibration
 from ..camera_recovery import MOST_FOCAL_DOUBT
 from . import factors, state
 from .lens import lens_matters, without_lens
 from .quality import assess
-from .rig import MATCH_NOISE_PX, OUTLIER_PX, Rig
+from .rig import Rig
 from .solver import Factor, solve, unknowns
 from .survey import Survey, Tracks
 
@@ -27,7 +27,7 @@ def frames_of(rig: Rig, survey: Survey) -> dict[int, FrameCalibration]:
     trusted = {
         shot
         for shot in np.unique(shots).tolist()
-        if shot in shots[clicked] or assessment.contradicted[shots == shot].mean() <= 0.5
+        if shot in shots[clicked] or assessment.contradicted[shots == shot].mean() < 0.4
     }
     found = {}
 
@@ -72,33 +72,29 @@ def _segments(rig: Rig, survey: Survey, errors: Floats) -> Iterator[tuple[Ints, 
 
 def _register(rig: Rig, node: int, tracks: Tracks) -> tuple[Floats, Floats]:
     """Each frame's state from its matches with the keyframe, and the error that those leave."""
-    count, unit = len(tracks.frames), rig.scene.unit
-    states = np.tile(rig.states[node], (count, 1))
+    count = len(tracks.frames)
+    states, scatter = np.tile(rig.states[node], (count, 1)), np.zeros(count)
     if count == 1:
-        return states, np.zeros(1)
+        return states, scatter
     later = np.arange(1, count)
+    pairs = [tracks.positions[[0, row]].swapaxes(0, 1) for row in later]
 
-    def matches(chosen: Bools, most: int, scale: float, on_floor: bool) -> list[Factor]:
-        pairs = [tracks.positions[[0, row]][:, chosen[row]].swapaxes(0, 1) for row in later]
-        return factors.match_factor(
-            np.column_stack([0 * later, later]),
-            [factors.thinned(each, most) for each in pairs],
-            MATCH_NOISE_PX * unit * scale,
-            OUTLIER_PX * unit * scale,
-            on_floor=on_floor,
-        )
+    def factor(matches: list[Floats], most: int, unit: float, on_floor: bool) -> list[Factor]:
+        thinned = [factors.thinned(each, most) for each in matches]
+        return factors.match_factor(np.column_stack([0 * later, later]), thinned, unit, on_floor=on_floor)
 
-    turning = unknowns(count, later, state.FIXED_SLOTS)
-    states = solve(states, turning, matches(tracks.inliers, 12, 1, False), 6, leniency=1e3)
-    evidence = matches(tracks.inliers, _MATCHES_A_FRAME, 10 if rig.moving else 1, False)
+    dominant = [each[inliers] for each, inliers in zip(pairs, tracks.inliers[1:], strict=True)]
+    turning, free = unknowns(count, later, state.FIXED_SLOTS), unknowns(count, later, rig.own)
+    states = solve(states, turning, factor(dominant, 12, 1, False), 6, leniency=1e3)
+    evidence, priors = [], []
     if rig.moving:
-        floor = rig.scene.on_floor(rig.calibration(node), tracks.positions[0])
-        evidence += matches(floor & np.isfinite(tracks.positions[..., 0]), _MATCHES_A_FRAME, 1, True)
-        steps = np.column_stack([later - 1, later])
-        evidence += rig.steadiness(steps, tracks.frames)
-        states = solve(states, unknowns(count, later, rig.own), evidence, 5, leniency=5)
-    states = solve(states, unknowns(count, later, rig.own), evidence, 5)
-    judge = evidence[1] if len(evidence) == 3 else evidence[0]
-    scatter = np.zeros(count)
-    scatter[judge.nodes[:, 1]] = np.sqrt(np.median(judge.squared_errors(states), axis=1)) / 2
+        floor = [rig.scene.floor_matches(rig.calibration(node), each) for each in pairs]
+        dominant = [each[:0] if len(own) else each for each, own in zip(dominant, floor, strict=True)]
+        evidence = factor(floor, _MATCHES_A_FRAME, rig.scene.unit, True)
+        priors = rig.steadiness(np.column_stack([later - 1, later]), tracks.frames)
+        states = solve(states, free, evidence + priors, 5, leniency=1e3)
+    evidence += factor(dominant, _MATCHES_A_FRAME, rig.turn_unit, False)
+    states = solve(states, free, evidence + priors, 5)
+    for each in evidence:
+        scatter[each.nodes[:, 1]] = np.sqrt(np.median(each.squared_errors(states), axis=1)) / 2
     return states, scatter

@@ -185,6 +185,21 @@ def dominant_motion(points: Floats, positions: Floats, tolerance: float) -> Floa
     return best
 
 
+def parallax(points: Floats, alignment: Alignment) -> float:
+    """How many pixels a second surface, if a good share of the points lie on one, has slid against the first."""
+    others = np.isfinite(alignment.positions[:, 0]) & ~alignment.inliers
+    fewest = max(_FEWEST_INLIERS, 0.1 * len(points))
+    start, end = points[others], alignment.positions[others]
+    motion = dominant_motion(start, end, _INLIER_PX) if len(start) >= fewest else None
+    if motion is None:
+        return 0.0
+    agree = np.linalg.norm(transform(motion, start) - end, axis=1) < _INLIER_PX
+    slides = np.linalg.norm(transform(alignment.homography, start) - end, axis=1)
+    # Graphics are a second surface too, but they never move in the picture.
+    agree &= np.linalg.norm(end - start, axis=1) > _STILL_PX
+    return float(np.percentile(slides[agree], 80)) if agree.sum() >= fewest else 0.0
+
+
 def _plausible(homography: Floats, points: Floats) -> bool:
     """No part of the picture is mirrored, or changes its area beyond what a zoom could match."""
     depth = points @ homography[2, :2] + homography[2, 2]

@@ -38,9 +38,14 @@ class Group:
                 links[node].append(link)
         return links
 
-    def outwards(self, sources: Sequence[int]) -> Iterator[tuple[int, int]]:
-        """Every other node and the link that best reaches it, the surest first."""
+    def outwards(self, sources: Sequence[int], stepwise: bool) -> Iterator[tuple[int, int]]:
+        """Every other node and the link that best reaches it, the surest first.
+
+        With `stepwise`, a link to a distant keyframe is taken only where nothing else leads.
+        """
         doubt = np.array([1 / (1 + link.inliers.sum()) for link in self.links])
+        if stepwise:
+            doubt = doubt + len(self.frames) * (np.abs(self.ends[:, 0] - self.ends[:, 1]) > 1)
         graph = scipy.sparse.csr_array((doubt, self.ends.T), shape=(len(self.frames),) * 2)
         distances, parents, _ = dijkstra(
             graph, directed=False, indices=sources, return_predecessors=True, min_only=True
@@ -57,7 +62,7 @@ class Group:
     def pooled_clicks(self, node: int) -> list[Click]:
         """All the clicks, carried to one frame along the matches. Rough, but enough to start from."""
         to_node = {node: np.eye(3)}
-        for other, link in self.outwards([node]):
+        for other, link in self.outwards([node], stepwise=False):
             parent, matches = self.oriented(link, other)
             matches = matches[self.links[link].inliers]
             to_node[other] = to_node[parent] @ cv2.findHomography(matches[:, 1], matches[:, 0])[0]

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from ...arrays import Floats
 from . import factors
 from .graph import Group
-from .quality import floor_agreement, looks_sound
+from .quality import floor_agreement, looks_sound, paint_agreement
 from .rig import Rig
 from .scene import Scene
 
@@ -53,12 +55,14 @@ def _grow(rig: Rig, seeds: Mapping[int, Floats]) -> list[int]:
             rig.look(node, reach)
         rig.adjust(15, leniency)
 
+    rig.usual_support = float(np.median(paint_agreement(rig)[1][list(seeds)]))
+
     repairs, adjusted = [], len(seeds)
-    for count, (node, link) in enumerate(rig.group.outwards(list(seeds)), len(seeds) + 1):
-        rig.turn_to(node, link)
+    for count, (node, link) in enumerate(rig.group.outwards(list(seeds), rig.moving), len(seeds) + 1):
+        rig.follow(node, link)
         if node in rig.group.clicks and rig.click_miss(node) > _SURPRISE_PX * rig.scene.unit:
             repairs.append(node)
-        if rig.moving or node in rig.group.clicks:
+        if node in rig.group.clicks:
             rig.settle(node, leniency=10)
         rig.look(node, _WIDE_REACH_PX)
         rig.settle(node, leniency=2)

@@ -142,4 +142,8 @@ class Linker:
         if guess is None or flow.overlap(guess, flat.shape[::-1]) < 0.12:
             return None
         alignment = flow.align(flat, points, self._load_flat(earlier), guess)
-        return alignment if alignment is not None and alignment.inliers.sum() >= 25 else None
+        return (
+            alignment
+            if alignment is not None and alignment.inliers.sum() >= max(25, 0.1 * len(points))
+            else None
+        )

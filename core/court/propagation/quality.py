@@ -28,20 +28,23 @@ class Assessment:
 
 def assess(rig: Rig) -> Assessment:
     changes = rig.plausible_changes(_DRAWS)
-    misses, support = _paint_agreement(rig)
+    misses, support = paint_agreement(rig)
     shortfall = _shortfall(rig, support)
     clicks = np.zeros(len(misses))
     clicks[list(rig.group.clicks)] = [rig.click_miss(node) for node in rig.group.clicks]
     spread = np.array([_spread(rig, node, changes[:, node]) for node in range(len(misses))])
     # Clicks are a pixel or two off themselves, so only a larger disagreement is held against the frame.
-    parts = spread, misses, shortfall * _UNCONFIRMED_PX * rig.scene.unit, clicks - 2 * rig.scene.unit
+    strain = _strain(rig)
+    # Missing paint may be hidden or blurred. With the matches strained as well, the court is surely lost.
+    unconfirmed = shortfall * (_UNCONFIRMED_PX * rig.scene.unit + 10 * strain)
+    parts = spread, misses, strain, unconfirmed, clicks - 2 * rig.scene.unit
     errors = np.linalg.norm(np.maximum(parts, 0), axis=0)
     return Assessment(errors, shortfall > 0.7, float(np.median(changes[..., 3].std(axis=0))))
 
 
 def looks_sound(rig: Rig) -> bool:
     """Whether nearly all of the paint, the floor's matches and the clicks are where the rig puts them."""
-    misses, support = _paint_agreement(rig)
+    misses, support = paint_agreement(rig)
     links = range(len(rig.group.links))
     agreements = [_agreement(rig, factor) for factor in rig.floor_factor(links) + rig.turn_factor(links)]
     return bool(
@@ -54,7 +57,7 @@ def looks_sound(rig: Rig) -> bool:
 
 def floor_agreement(rig: Rig) -> float:
     """A score to compare two rigs of one group by: the paint and the floor's matches that each explains."""
-    support = _paint_agreement(rig)[1]
+    support = paint_agreement(rig)[1]
     searched = np.array([rig.sightings[node].searched for node in range(len(support))])
     floor = sum(_agreement(rig, factor).sum() for factor in rig.floor_factor(range(len(rig.group.links))))
     clicks = np.mean([_agrees(rig.click_miss(node) / (4 * rig.scene.unit)) for node in rig.group.clicks])
@@ -71,7 +74,7 @@ def _agreement(rig: Rig, factor: Factor) -> Floats:
     return np.asarray(np.average(agrees, axis=1, weights=factor.weights))
 
 
-def _paint_agreement(rig: Rig) -> tuple[Floats, Floats]:
+def paint_agreement(rig: Rig) -> tuple[Floats, Floats]:
     """For each node, the mean distance to the paint, and the share of the lines in view that it confirms."""
     misses, support = np.zeros((2, len(rig.states)))
     for node, sighting in rig.sightings.items():
@@ -82,9 +85,19 @@ def _paint_agreement(rig: Rig) -> tuple[Floats, Floats]:
     return misses, support
 
 
+def _strain(rig: Rig) -> Floats:
+    """For each node, how far beyond the usual its most agreeable link is from what the rig implies."""
+    links = range(len(rig.group.links))
+    least = np.full(len(rig.states), np.inf)
+    for factor in rig.floor_factor(links) if rig.moving else rig.turn_factor(links):
+        misses = np.sqrt(np.median(factor.squared_errors(rig.states), axis=1))
+        np.minimum.at(least, factor.nodes, misses[:, None])
+    return np.where(np.isfinite(least), np.maximum(least - rig.scene.unit, 0), 0)
+
+
 def _shortfall(rig: Rig, support: Floats) -> Floats:
     """From 0 to 1: how much less paint confirms each node than the clicked frames led us to expect."""
-    expected = 0.5 * np.median(support[list(rig.group.clicks)])
+    expected = 0.5 * rig.usual_support
     judged = np.array([rig.sightings[node].searched >= _FEWEST_STATIONS for node in range(len(support))])
     if expected < 0.1:
         return np.zeros_like(support)

@@ -11,10 +11,6 @@ from .graph import Group
 from .scene import Scene, Sighting
 from .solver import Factor, plausible_changes, solve, unknowns
 
-MATCH_NOISE_PX = 2.0
-"""Far more than one match's error, since the errors of a link's matches are not independent."""
-OUTLIER_PX = 1.5
-
 _MATCHES_A_LINK = 40
 _CLICK_NOISE_PX = 1.5
 # A click on a frame with too few for a fit of its own was put there to overrule the solver.
@@ -31,9 +27,12 @@ class Rig:
         self.posed = np.zeros(len(group.frames), bool)
         self.sightings: dict[int, Sighting] = {}
         self.prior: list[Factor] = []
+        self.usual_support = 0.0
+        """The share of the lines in view that the paint confirmed on the clicked frames."""
         self._fitted = fitted
         self._matches = [factors.thinned(link.points[link.inliers], _MATCHES_A_LINK) for link in group.links]
         self._floor_matches: dict[int, Floats] = {}
+        self._bridges: set[int] = set()
 
     def calibration(self, node: int) -> FrameCalibration:
         return FrameCalibration.of_camera(state.cameras_of(self.states[node : node + 1])[0])
@@ -45,14 +44,17 @@ class Rig:
         self.states[node, self.own] = start[self.own]
         self.posed[node] = True
 
-    def turn_to(self, node: int, link: int) -> None:
-        """Start a node from its neighbour across a link, as if the camera had only turned and zoomed."""
-        parent, matches = self.group.oriented(link, node)
+    def follow(self, node: int, link: int) -> None:
+        """Start a node from its neighbour across a link."""
+        parent = self.group.oriented(link, node)[0]
         self.place(node, self.states[parent])
-        matches = factors.thinned(matches[self.group.links[link].inliers], _MATCHES_A_LINK)
-        turn = factors.match_factor(np.array([[0, 1]]), [matches], 1.0, 1e6, on_floor=False)
-        pair = solve(self.states[[parent, node]], unknowns(2, [1], state.FIXED_SLOTS), turn, 12)
-        self.states[node] = pair[1]
+        turn = factors.match_factor(self.group.ends[[link]], [self._matches[link]], 1.0, on_floor=False)
+        self._solve_one(node, turn, state.FIXED_SLOTS, leniency=1e3)
+        if self.moving and len(self._on_floor(link, parent)):
+            evidence = self.floor_factor([link]) + self.steadiness(self.group.ends[[link]], self.group.frames)
+            self._solve_one(node, evidence, self.own, leniency=1e3)
+        elif self.moving:
+            self._bridges.add(link)
 
     def look(self, node: int, reach: float) -> None:
         self.sightings[node] = self.scene.paint(int(self.group.frames[node]), self.calibration(node), reach)
@@ -61,12 +63,7 @@ class Rig:
     def settle(self, node: int, leniency: float = 1.0) -> None:
         """Adjust one node, with its neighbours held."""
         links = [link for link in self.group.links_at[node] if self.posed[self.group.ends[link]].all()]
-        evidence = self._evidence([node], links)
-        # Only the nodes involved go to the solver, so that the cost does not grow with the video.
-        near = np.unique(np.concatenate([[node], *(factor.nodes.ravel() for factor in evidence)]))
-        local = [factor.among(near) for factor in evidence]
-        columns = unknowns(len(near), np.searchsorted(near, [node]), self.own)
-        self.states[near] = solve(self.states[near], columns, local, 8, leniency)
+        self._solve_one(node, self._evidence([node], links), self.own, leniency)
 
     def adjust(self, iterations: int, leniency: float = 1.0) -> None:
         """Adjust all posed nodes together, with the lens and, if fixed, the position."""
@@ -82,28 +79,41 @@ class Rig:
         return float(np.sqrt((np.nan_to_num(misses, nan=1e3) ** 2).sum() / len(self.group.clicks[node])))
 
     def floor_factor(self, links: Sequence[int]) -> list[Factor]:
-        for link in links:
-            if link not in self._floor_matches:
-                near = self.calibration(self.group.ends[link, 0])
-                found = self.scene.floor_matches(near, self.group.links[link].points)
-                self._floor_matches[link] = factors.thinned(found, _MATCHES_A_LINK)
-        matches, unit = [self._floor_matches[link] for link in links], self.scene.unit
-        return factors.match_factor(
-            self.group.ends[list(links)], matches, MATCH_NOISE_PX * unit, OUTLIER_PX * unit, on_floor=True
-        )
+        matches = [self._on_floor(link, self.group.ends[link, 0]) for link in links]
+        return factors.match_factor(self.group.ends[list(links)], matches, self.scene.unit, on_floor=True)
 
     def turn_factor(self, links: Sequence[int]) -> list[Factor]:
-        # Parallax spoils these for a moving camera, where they only tide it over while it sees no floor.
-        scale = self.scene.unit * (10 if self.moving else 1)
+        if self.moving:
+            links = [link for link in links if link in self._bridges]
         matches = [self._matches[link] for link in links]
-        return factors.match_factor(
-            self.group.ends[list(links)], matches, MATCH_NOISE_PX * scale, OUTLIER_PX * scale, on_floor=False
-        )
+        return factors.match_factor(self.group.ends[list(links)], matches, self.turn_unit, on_floor=False)
+
+    @property
+    def turn_unit(self) -> float:
+        """Parallax spoils matches off the floor for a moving camera: they only tide it over."""
+        return self.scene.unit * (10 if self.moving else 1)
+
+    def _on_floor(self, link: int, posed: int) -> Floats:
+        """The link's matches that are on the floor as its `posed` end sees it."""
+        if link not in self._floor_matches:
+            order = 1 if posed == self.group.ends[link, 0] else -1
+            found = self.scene.floor_matches(
+                self.calibration(posed), self.group.links[link].points[:, ::order]
+            )
+            self._floor_matches[link] = factors.thinned(found[:, ::order], _MATCHES_A_LINK)
+        return self._floor_matches[link]
 
     def steadiness(self, pairs: Ints, frames: Ints) -> list[Factor]:
         """The prior on a moving camera between `pairs` (B, 2) of places in `frames`."""
         seconds = np.abs(np.diff(self.scene.times[frames[pairs]], axis=1))[:, 0]
         return factors.steadiness_prior(pairs, np.maximum(seconds, 0.05), 0.05 * max(self.scene.court.size))
+
+    def _solve_one(self, node: int, evidence: list[Factor], own: slice, leniency: float) -> None:
+        # Only the nodes involved go to the solver, so that the cost does not grow with the video.
+        near = np.unique(np.concatenate([[node], *(factor.nodes.ravel() for factor in evidence)]))
+        columns = unknowns(len(near), np.searchsorted(near, [node]), own)
+        local = [factor.among(near) for factor in evidence]
+        self.states[near] = solve(self.states[near], columns, local, 10, leniency)
 
     def _whole_problem(self) -> tuple[Ints, list[Factor]]:
         nodes = np.flatnonzero(self.posed)
@@ -114,7 +124,9 @@ class Rig:
     def _evidence(self, nodes: Sequence[int], links: Sequence[int]) -> list[Factor]:
         unit, court = self.scene.unit, self.scene.court
         seen = [node for node in nodes if node in self.sightings]
-        evidence = factors.mark_factor(seen, [self.sightings[node].marks for node in seen], OUTLIER_PX * unit)
+        evidence = factors.mark_factor(
+            seen, [self.sightings[node].marks for node in seen], factors.OUTLIER_PX * unit
+        )
         for fitted, noise, outlier in ((True, _CLICK_NOISE_PX, 10.0), (False, _REPAIR_NOISE_PX, 1e4)):
             clicked = [
                 node for node in nodes if node in self.group.clicks and (node in self._fitted) == fitted

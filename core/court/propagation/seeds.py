@@ -1,6 +1,7 @@
 """The clicked frames: checked, fitted one by one, and turned into the states that a rig grows from."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from ...errors import MotrellisError
 from ..camera import FrameCalibration
 from ..camera_recovery import recover_camera
 from ..clicks import Click
-from ..fitting import UnusableClicks, fit_clicks
+from ..constraints import Constraints
+from ..fitting import UnusableClicks, fit_homography
 from ..review import review_clicks
 from ..snapping import snap_court
 from ..template import Court
@@ -55,7 +57,7 @@ class ClickedFrames:
             return seeds
         pooled = group.pooled_clicks(nodes[0])
         try:
-            return {nodes[0]: _seed(scene, fit_clicks(pooled, scene.court, scene.size), pooled)}
+            return {nodes[0]: _seed(scene, _fit_beyond_edges(pooled, scene), pooled)}
         except UnusableClicks:
             self.warnings.append(f"{self._shortages[frames[nodes[0]]]} Its shot matches no calibrated one.")
             return {}
@@ -67,6 +69,14 @@ class ClickedFrames:
                     f"Frame {rig.group.frames[node]}: the clicks are {rig.click_miss(node):.0f} px from where "
                     "the painted lines and the other frames put them. Check them, and the court's size."
                 )
+
+
+def _fit_beyond_edges(clicks: list[Click], scene: Scene) -> FrameCalibration:
+    """Clicks carried from other frames may lie outside this one, so they are fitted in a wider picture."""
+    width, height = scene.size
+    shifted = [replace(click, x=click.x + width, y=click.y + height) for click in clicks]
+    fit = fit_homography(Constraints(shifted, scene.court), (3 * width, 3 * height))
+    return FrameCalibration(np.array([[1, 0, -width], [0, 1, -height], [0, 0, 1]]) @ fit.homography)
 
 
 def _seed(scene: Scene, fit: FrameCalibration, clicks: list[Click]) -> Floats:

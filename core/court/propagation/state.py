@@ -28,8 +28,11 @@ def state_of(camera: Camera) -> Floats:
 
 
 def cameras_of(states: Floats) -> list[Camera]:
-    parts = intrinsic_matrices(states), rotations(states), _lens(states)[1].ravel(), states
-    return [Camera(K, R, -R @ state[POSITION], k1, state[8]) for K, R, k1, state in zip(*parts, strict=True)]
+    parts = intrinsic_matrices(states), rotations(states), _lens(states)[1].ravel().tolist(), states
+    return [
+        Camera(K, R, -R @ state[POSITION], k1, float(state[8]))
+        for K, R, k1, state in zip(*parts, strict=True)
+    ]
 
 
 def rotations(states: Floats) -> Floats:

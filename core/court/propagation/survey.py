@@ -16,7 +16,7 @@ from . import flow
 from .linking import Link, Linker
 from .tracking import Segment, reduced_grey, split_into_segments, tracking_size
 
-_VERSION = 1
+_VERSION = 2
 _KEPT_SIDE = 1280
 
 
@@ -105,7 +105,9 @@ def _survey(video: Video, folder: Path, progress: Progress) -> None:
             links.append(Link.of(previous.frames[0], number, previous.points, previous.alignments[-1]))
             linker.add(number, segment.keyframe.flat, segment.points, previous.alignments[-1].homography)
         else:
-            cuts.append(number)
+            # A stretch with nothing to track, such as a black screen, is one shot and not one a frame.
+            if previous is None or _has_content(previous) or _has_content(segment):
+                cuts.append(number)
             linker.add(number, segment.keyframe.flat, segment.points, None)
         keyframes.append(number)
         anchors[segment.frames], obscured[segment.obscured] = number, True
@@ -133,6 +135,10 @@ def _survey(video: Video, folder: Path, progress: Progress) -> None:
             link_points=enlarged(np.concatenate([np.empty((0, 2, 2)), *(link.points for link in links)])),
             link_inliers=np.concatenate([np.empty(0, bool), *(link.inliers for link in links)]),
         )
+
+
+def _has_content(segment: Segment) -> bool:
+    return len(segment.frames) > 1 or len(segment.points) > 30
 
 
 def _write_segment(folder: Path, segment: Segment, positions: Floats) -> None:

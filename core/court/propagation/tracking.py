@@ -17,6 +17,8 @@ from . import flow
 _LONGEST_SEGMENT_S = 1.0
 _LONGEST_GAP_S = 0.3
 _LEAST_OVERLAP = 0.8
+# Beyond this the floor's points would be lost whenever the stands decide the dominant motion.
+_MOST_PARALLAX_PX = 7.0
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,7 @@ class _Tracker:
             segment.frames[-1] - segment.frames[0] >= self._longest_segment
             or latest.share < 0.55 * segment.alignments[1].share
             or flow.overlap(latest.homography, segment.keyframe.flat.shape[::-1]) < _LEAST_OVERLAP
+            or flow.parallax(segment.points, latest) > _MOST_PARALLAX_PX
         )
 
     def _hand_over(self, segment: Segment, frame: Frame) -> Iterator[Segment]:
