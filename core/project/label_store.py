@@ -3,11 +3,12 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ..labels.actions import V3DR_ACTIONS
-from ..labels.clock import Clock, convert
+from ..labels.clock import Clock, convert_all
 from ..labels.intervals import Interval, Span, subtract
 from ..labels.labelset import LabelSet, Status, TakeRecord
 from .action_store import ActionStore
@@ -16,6 +17,7 @@ from .database import Database
 from .lanes import OWNER_COLUMNS, Lanes, LaneTable, tables_where
 from .media import Media
 from .recordings import Recording, Recordings
+from .sheet import NOT_REVIEWED, Sheet, named_intervals
 from .state import State
 
 RECORDING_TABLES = frozenset({"recordings", "reviews", "attachments", *OWNER_COLUMNS})
@@ -53,22 +55,30 @@ class LabelStore:
         return LaneTable(self._database, "settlements", *sorted(pair), present)
 
     def settle(
-        self, pair: tuple[int, int], recording: int, action: str, span: Span, present: bool | None
+        self, pair: tuple[int, int], recording: int, action: str, span: Span, kept: Sequence[Span] | None
     ) -> None:
-        """Decide a disagreement, or open it again with None. Neither annotator's labels change."""
-        for verdict in (True, False):
-            table = self.settlements(pair, verdict)
-            spans = subtract(table.of(recording).get(action, []), [span])
-            table.set(recording, action, [*spans, span] if verdict == present else spans)
+        """Decide which intervals `span` holds, or open it again with None. Neither original changes."""
+        verdicts = {True: kept or [], False: [] if kept is None else subtract([span], kept)}
+        for present, spans in verdicts.items():
+            table = self.settlements(pair, present)
+            others = subtract(table.of(recording).get(action, []), [span, *(kept or [])])
+            table.set(recording, action, [*others, *spans])
 
-    def review(self, annotator: int, recording: int | None) -> TakeRecord:
-        return self._reviews("recording = ? AND annotator = ?", recording, annotator).get(
-            recording or 0, TakeRecord()
-        )
+    def last_start(self, recording: int) -> int:
+        """Where anyone's last interval on a recording starts."""
+        return self._database.value("SELECT max(start) FROM intervals WHERE recording = ?", recording) or 0
 
-    def reviews(self, annotator: int) -> dict[int, TakeRecord]:
-        """By recording. Their clocks are left out: those belong to the recordings."""
-        return self._reviews("annotator = ?", annotator)
+    def reviews(self, annotator: int, recording: int | None = None) -> dict[int, TakeRecord]:
+        """By recording, of all or of one. Their clocks are left out: those belong to the recordings."""
+        query = "SELECT recording, status, note, comment, kept FROM reviews WHERE annotator = ?"
+        if recording is None:
+            rows = self._database.rows(query, annotator)
+        else:
+            rows = self._database.rows(f"{query} AND recording = ?", annotator, recording)
+        return {
+            each: TakeRecord(Status(status), note, comment, kept=json.loads(kept))
+            for each, status, note, comment, kept in rows
+        }
 
     def set_review(self, annotator: int, recording: int, record: TakeRecord) -> None:
         self._database.write(
@@ -83,36 +93,31 @@ class LabelStore:
 
     def label_set(self, annotator: int | None = None) -> LabelSet:
         """All the labels of one annotator, by default the current one."""
-        annotator = annotator or self.annotators.current
-        return as_label_set(
-            [action.name for action in self.actions.all()],
-            self.recordings.all(),
-            self.intervals(annotator).all(),
-            self.reviews(annotator),
-        )
+        return Sheet(self, annotator or self.annotators.current).label_set(self.recordings.all())
 
     def rejected(self, annotator: int | None = None) -> list[Interval]:
         """The suggestions that an annotator turned down."""
-        lanes = self.rejections(annotator or self.annotators.current).all()
-        return as_label_set([], self.recordings.all(), lanes, {}).intervals
+        return named_intervals(
+            self.rejections(annotator or self.annotators.current).all(), self.recordings.all()
+        )
 
     def add(
         self, labels: LabelSet, annotator: int | None = None, at_hand: Mapping[str, Recording] | None = None
     ) -> None:
         """Add labels to those that an annotator has; nothing of theirs is removed.
 
-        A name means the recording that `at_hand` gives for it, or else that file of the current library.
+        A name means the recording that `at_hand` gives for it, on whose frames the labels already are.
+        Failing that it means a stored recording, a file of the current library, or a take not at hand.
         """
-        annotator = annotator or self.annotators.current
-        stored = self.recordings.all()
-        ids = {recording.name: each for each, recording in stored.items()}
-        new = [
-            (at_hand or {}).get(name) or self._recording(name, record.clock)
+        annotator, at_hand = annotator or self.annotators.current, at_hand or {}
+        clocks = {
+            each.name: each.clock for each in self.recordings.all().values() if each.name not in at_hand
+        }
+        library = self._media.current("library")
+        ids = self.recordings.register_named(
+            at_hand.get(name) or Recording(name, record.clock, _file_in(library, name))
             for name, record in labels.takes.items()
-            if name not in ids
-        ]
-        for each, recording in zip(self.recordings.add(new), new, strict=True):
-            ids[recording.name], stored[each] = each, recording
+        )
         spelled = self.actions.ensure(labels.actions)
         lanes: dict[str, Lanes] = defaultdict(dict)
         for take, action, start, stop in labels.intervals:
@@ -120,24 +125,30 @@ class LabelStore:
         for name, record in labels.takes.items():
             self._add_review(annotator, ids[name], record)
             if name in lanes:
-                converted = _converted(lanes[name], record.clock, stored[ids[name]].clock)
-                self.intervals(annotator).add(ids[name], converted)
+                # The length of a take that is not at hand may be rough, so nothing is cut to it.
+                clock = clocks.get(name)
+                clock = clock and replace(clock, frame_count=None)
+                self.intervals(annotator).add(ids[name], _converted(lanes[name], record.clock, clock))
 
-    def move(self, source: int, source_clock: Clock | None, target: int, target_clock: Clock | None) -> None:
-        """Carry everyone's work on a recording to another one, or to a new clock of the same one."""
+    def move(self, source: int, clock: Clock | None, targets: Mapping[int, Clock | None]) -> None:
+        """Carry everyone's work on a recording to others, or to a new clock of the same one."""
         for _, table in tables_where(self._database, "recording", source):
             lanes = table.of(source)
             for action in lanes:
                 table.set(source, action, [])
-            table.add(target, _converted(lanes, source_clock, target_clock))
-        self.recordings.set_clock(target, target_clock)
-        if source != target:
+            for target, target_clock in targets.items():
+                table.add(target, _converted(lanes, clock, target_clock))
+        for target, target_clock in targets.items():
+            self.recordings.set_clock(target, target_clock)
             for annotator in self.annotators.all():
-                if reviews := self._reviews("recording = ? AND annotator = ?", source, annotator):
-                    self._add_review(annotator, target, reviews[source])
+                for record in self.reviews(annotator, source).values():
+                    self._add_review(annotator, target, record)
             self._database.write(
-                "UPDATE OR IGNORE attachments SET recording = ? WHERE recording = ?", target, source
+                "INSERT OR IGNORE INTO attachments SELECT ?, video, offset_s FROM attachments WHERE recording = ?",
+                target,
+                source,
             )
+        if source not in targets:
             for name, column in (
                 ("attachments", "recording"),
                 ("reviews", "recording"),
@@ -145,59 +156,33 @@ class LabelStore:
             ):
                 self._database.write(f"DELETE FROM {name} WHERE {column} = ?", source)
 
-    def _recording(self, name: str, clock: Clock | None) -> Recording:
-        library = self._media.current("library")
-        in_library = library is not None and ".." not in name and (library / name).is_relative_to(library)
-        path = library / name if library and in_library else None
-        return Recording(name, clock, path if path and os.path.isfile(path) else None)  # noqa: PTH113 - never raises
-
     def _add_review(self, annotator: int, recording: int, new: TakeRecord) -> None:
-        old = self.review(annotator, recording)
-        joined = TakeRecord(
-            new.status if old.status is Status.TO_DO else old.status,
-            _joined(old.note, new.note),
-            _joined(old.comment, new.comment),
-            kept={**new.kept, **old.kept},
-        )
-        self.set_review(annotator, recording, joined)
-
-    def _reviews(self, condition: str, *values: object) -> dict[int, TakeRecord]:
-        rows = self._database.rows(
-            f"SELECT recording, status, note, comment, kept FROM reviews WHERE {condition}", *values
-        )
-        return {
-            recording: TakeRecord(Status(status), note, comment, kept=json.loads(kept))
-            for recording, status, note, comment, kept in rows
-        }
+        old = self.reviews(annotator, recording).get(recording, NOT_REVIEWED)
+        self.set_review(annotator, recording, joined_reviews(old, new))
 
 
-def as_label_set(
-    actions: list[str],
-    recordings: Mapping[int, Recording],
-    lanes: Mapping[int, Lanes],
-    reviews: Mapping[int, TakeRecord],
-) -> LabelSet:
-    intervals = [
-        Interval(recordings[each].name, action, *span)
-        for each, of_take in lanes.items()
-        for action, spans in of_take.items()
-        for span in spans
-    ]
-    takes = {
-        recordings[each].name: replace(reviews.get(each, TakeRecord()), clock=recordings[each].clock)
-        for each in sorted({*lanes, *reviews})
-    }
-    return LabelSet(actions, intervals, takes)
+def joined_reviews(old: TakeRecord, new: TakeRecord) -> TakeRecord:
+    """Both notes, and the old status unless it was only 'to do'."""
+
+    def joined(first: str, second: str) -> str:
+        return first if f"; {second};" in f"; {first};" else "; ".join(filter(None, (first, second)))
+
+    return TakeRecord(
+        new.status if old.status is Status.TO_DO else old.status,
+        joined(old.note, new.note),
+        joined(old.comment, new.comment),
+        kept={**new.kept, **old.kept},
+    )
+
+
+def _file_in(library: Path | None, name: str) -> Path | None:
+    """Names come from label files, so one may be no path at all, or lead out of the library."""
+    if library is None or ".." in Path(name).parts or Path(name).anchor:
+        return None
+    return library / name if os.path.isfile(library / name) else None  # noqa: PTH113 - it never raises
 
 
 def _converted(lanes: Lanes, source: Clock | None, target: Clock | None) -> Lanes:
-    if source is None or target is None or source == target:
+    if target is None:
         return lanes
-    return {
-        action: [new for span in spans if (new := convert(span, source, target))]
-        for action, spans in lanes.items()
-    }
-
-
-def _joined(old: str, new: str) -> str:
-    return old if new in old else f"{old}; {new}" if old else new
+    return {action: convert_all(spans, source, target) for action, spans in lanes.items()}

@@ -69,6 +69,23 @@ class Recordings:
         found = self.find(recording)
         return self.add([recording])[0] if found is None else found
 
+    def register_named(self, recordings: Iterable[Recording]) -> dict[str, int]:
+        """`register` for thousands. Returns the id of every stored recording by name."""
+        stored = self.all()
+        ids = {each.name: recording_id for recording_id, each in stored.items()}
+        new = [
+            each
+            for each in recordings
+            if each.name not in ids or (each.path and not stored[ids[each.name]].path)
+        ]
+        return ids | dict(zip((each.name for each in new), self.add(new), strict=True))
+
+    def path(self, recording_id: int) -> Path | None:
+        """Where a stored recording's file is, or was."""
+        return self._media.path(
+            self._database.value("SELECT media FROM recordings WHERE id = ?", recording_id)
+        )
+
     def add(self, recordings: Iterable[Recording]) -> list[int]:
         """Add recordings that are not stored yet, and return their ids."""
         recordings = list(recordings)

@@ -60,7 +60,7 @@ def full_project(folder):
         me, other = labels.annotators.current, labels.annotators.add("Second")
         labels.intervals(other).set(1, "walk", [(1, 25)])
         labels.rejections(me).set(1, "kick", [(40, 44)])
-        labels.settle((me, other), 1, "walk", (20, 25), True)
+        labels.settle((me, other), 1, "walk", (1, 25), [(1, 25)])
         labels.recordings.attach(1, video, -0.5)
     return project
 

@@ -26,7 +26,7 @@ def random_edit(project, chance):
         *[lambda: labels.intervals(who).add(recording, {action: [span]})] * 4,
         lambda: labels.intervals(who).set(recording, action, []),
         lambda: labels.rejections(who).add(recording, {action: [span]}),
-        lambda: labels.settle((people[0], people[-1]), recording, action, span, pick([True, False, None])),
+        lambda: labels.settle((people[0], people[-1]), recording, action, span, pick([[span], [], None])),
         lambda: labels.set_review(who, recording, TakeRecord(pick(list(Status)), name)),
         lambda: labels.actions.add(Action(name, pick("123"), "#123456")),
         lambda: labels.actions.update(action, Action(name, pick("123"), "#654321")),
@@ -37,7 +37,9 @@ def random_edit(project, chance):
         lambda: labels.annotators.rename(who, name),
         lambda: labels.annotators.remove(who),
         lambda: labels.add(LABELS, who),
-        lambda: labels.move(recording, recordings[recording].clock, target, Clock(pick([24.0, 120.0]), 300)),
+        lambda: labels.move(
+            recording, recordings[recording].clock, {target: Clock(pick([24.0, 120.0]), 300)}
+        ),
         lambda: labels.recordings.attach(recording, pick([video, None]), chance.random()),
         lambda: project.search.set_range(video, pick([span, None])),
         lambda: project.search.set_box(video, Box(start % 3, 0, *(chance.random() for _ in range(4)))),

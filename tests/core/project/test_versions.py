@@ -46,7 +46,7 @@ def test_a_stored_file_of_each_version_opens_with_all_that_it_held(version, read
             Interval("a.bvh", "walk", 1, 25)
         ]
         assert labels.rejected() == [Interval("a.bvh", "kick", 40, 44)]
-        assert labels.settlements((1, 2), True).of(1) == {"walk": [(20, 25)]}
+        assert labels.settlements((1, 2), True).of(1) == {"walk": [(1, 25)]}
         assert labels.recordings.attachment(1) == (video, -0.5)
 
 
