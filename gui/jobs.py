@@ -106,8 +106,8 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._running
 
-    def drop_all(self) -> None:
-        for key in self._running:
+    def drop_all(self, sparing: str = "") -> None:
+        for key in self._running.keys() - {sparing}:
             self.drop(key)
         self.changed.emit()
 

@@ -3,9 +3,11 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QPushButton, QToolButton, QVBoxLayout, QWidget
+
+AnyIndex = QModelIndex | QPersistentModelIndex
 
 
 def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

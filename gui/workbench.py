@@ -87,10 +87,10 @@ class Workbench(QObject):
 
             return open_video(path)
 
-        self.jobs.start("video", f"Opening {path.name}", load, self._take_video)
+        self.jobs.start("video", f"Opening {path.name}", load, self.show_video)
 
     def open_library(self, folder: Path) -> None:
-        overrides = self.project.overrides.all()
+        overrides = self.project.overrides.all(folder)
 
         def load(progress: Progress) -> "Library":
             from ..core.retrieval.library import Library
@@ -105,7 +105,8 @@ class Workbench(QObject):
             self.video.close()
         self.project.close()
 
-    def _take_video(self, video: "Video") -> None:
+    def show_video(self, video: "Video") -> None:
+        self.jobs.drop("video")
         self.project.video = video.path
         previous, self.video = self.video, video
         self.video_changed.emit()

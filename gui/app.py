@@ -1,0 +1,45 @@
+"""Starts Qt and shows the window."""
+
+import gc
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from .jobs import failure_text
+from .window import Window
+
+
+def run_window(paths: list[str]) -> int:
+    application = QApplication(sys.argv[:1], applicationName="Motrellis")
+    window = Window()
+
+    def show_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            window.close()
+        else:
+            window.problems.say(failure_text(error))
+
+    sys.excepthook = show_error
+    collect_garbage_on_this_thread(application)
+    window.show()
+    application.processEvents()
+    QTimer.singleShot(0, window, lambda: window.opener.start([Path(path) for path in paths]))
+    return application.exec()
+
+
+def collect_garbage_on_this_thread(application: QApplication) -> None:
+    """Python may collect on any thread, and destroying a widget on a worker's thread crashes Qt."""
+
+    def collect() -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        # A full collection stalls playback, so the oldest generation waits ten times as long.
+        if due[0]:
+            gc.collect(2 if gc.get_count()[2] > 10 * gc.get_threshold()[2] else int(due[1]))
+
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()

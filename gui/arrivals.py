@@ -1,0 +1,63 @@
+"""Works out what some opened or dropped paths are. It runs off the window's thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..core.errors import EXPECTED_FAILURES, FileError
+from ..core.motion.loading import TAKE_SUFFIXES, find_takes
+from ..core.project.project import SUFFIX, Project
+from ..core.video.reader import Video, open_video
+
+
+@dataclass
+class Arrival:
+    project: Path | None = None
+    video: Video | None = None
+    other_videos: list[Path] = field(default_factory=list)
+    library: Path | None = None
+    take: Path | None = None
+
+    @property
+    def name(self) -> str:
+        source = self.video.path if self.video else self.library or self.take
+        return source.stem if source else "Untitled"
+
+
+def sort_paths(paths: Sequence[Path]) -> Arrival:
+    """Opens the first video, so that a bad one is refused before a project is made for it."""
+    arrival = Arrival()
+    videos = []
+    for path in paths:
+        if not path.exists():
+            raise FileError(path, "there is no such file, folder or command (see motrellis --help)")
+        inside = list(path.glob(f"*{SUFFIX}")) if path.is_dir() else []
+        if path.suffix.lower() == SUFFIX and path.is_file():
+            arrival.project = path
+        elif len(inside) == 1:
+            arrival.project = inside[0]
+        elif path.is_dir() and find_takes(path):
+            arrival.library = path
+        elif path.suffix.lower() in TAKE_SUFFIXES:
+            arrival.take = path
+        else:
+            videos.append(path)
+    if videos:
+        arrival.video, arrival.other_videos = open_video(videos[0]), videos[1:]
+    return arrival
+
+
+def project_holding(arrival: Arrival, projects: Sequence[Path]) -> Path | None:
+    """The first of `projects` that already has this video or, failing a video, this library."""
+    folder = arrival.library or (arrival.take.parent if arrival.take else None)
+    for path in projects:
+        try:
+            with Project.open(path, read_only=True) as project:
+                if arrival.video:
+                    if project.media.find(arrival.video.path, "video") is not None:
+                        return path
+                elif folder and project.media.find(folder, "library") is not None:
+                    return path
+        except EXPECTED_FAILURES:
+            continue
+    return None

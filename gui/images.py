@@ -1,0 +1,20 @@
+"""Between the core's pictures and Qt's."""
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from ..core.arrays import Picture
+
+
+def to_image(picture: Picture) -> QImage:
+    """A copy in the format that Qt draws fastest. Any thread may call this."""
+    picture = np.ascontiguousarray(picture)
+    height, width = picture.shape[:2]
+    shared = QImage(picture.data, width, height, 3 * width, QImage.Format.Format_RGB888)
+    return shared.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def to_picture(image: QImage) -> Picture:
+    image = image.convertToFormat(QImage.Format.Format_RGB888)
+    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
+    return rows[:, : 3 * image.width()].reshape(image.height(), -1, 3).copy()

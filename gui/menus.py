@@ -1,0 +1,55 @@
+"""The menu bar and the list of keys, both made from action tables."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QMenu, QMenuBar, QTreeWidget, QTreeWidgetItem, QWidget
+
+from .actions import MENUS, ActionTable
+from .widgets import column
+
+
+def fill_menu_bar(bar: QMenuBar, tables: Sequence[ActionTable]) -> dict[str, QMenu]:
+    """Only actions in a menu answer their keys, so this also decides which keys are live."""
+    for old in bar.findChildren(QMenu):
+        old.clear()
+        old.deleteLater()
+    bar.clear()
+    menus: dict[str, QMenu] = {}
+    groups: dict[str, str] = {}
+    entries = [(record, table[record.id]) for table in tables for record in table.records]
+    # Quit ends its menu, after whatever a workspace adds to it.
+    entries.sort(key=lambda entry: (MENUS.index(entry[0].menu.split("/")[0]), entry[0].id == "quit"))
+    for record, action in entries:
+        top, _, below = record.menu.partition("/")
+        if top not in menus:
+            menus[top] = bar.addMenu(top)
+        if record.menu not in menus:
+            menus[record.menu] = menus[top].addMenu(below)
+        if groups.setdefault(record.menu, record.group) != record.group:
+            menus[record.menu].addSeparator()
+            groups[record.menu] = record.group
+        menus[record.menu].addAction(action)
+    return menus
+
+
+def show_keys(parent: QWidget, tables: Sequence[ActionTable]) -> None:
+    tree = QTreeWidget(rootIsDecorated=False)
+    tree.setHeaderLabels(["Action", "Keys"])
+    keyed = [record for table in tables for record in table.records if record.keys]
+    for menu in MENUS:
+        rows = [record for record in keyed if record.menu.split("/")[0] == menu]
+        if rows:
+            heading = QTreeWidgetItem(tree, [menu])
+            for record in rows:
+                keys = (
+                    QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in record.keys
+                )
+                QTreeWidgetItem(heading, [record.title, " or ".join(keys)])
+    tree.expandAll()
+    tree.resizeColumnToContents(0)
+    dialog = QDialog(parent, windowTitle="Keys")
+    column(tree, into=dialog)
+    dialog.resize(520, 620)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.show()

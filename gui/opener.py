@@ -1,0 +1,119 @@
+"""Decides which project a file belongs in, and opens it there."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.cache import data_folder
+from ..core.errors import EXPECTED_FAILURES, describe
+from ..core.progress import Progress
+from ..core.project.project import SUFFIX, Project
+from .settings import recent_projects
+
+if TYPE_CHECKING:
+    from .arrivals import Arrival
+    from .window import Window
+
+
+class Opener:
+    """Media join the open project. With none open, or the demo, they get their earlier one or a new one."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+
+    def start(self, paths: Sequence[Path]) -> None:
+        if paths:
+            self.open(paths)
+        elif recent := recent_projects():
+            self.open_project(recent[0])
+        else:
+            self.open_demo()
+
+    def open(self, paths: Sequence[Path], then: Callable[[], object] = lambda: None) -> None:
+        view = self._window.view
+        paths = [path.absolute() for path in paths]
+        paths = [path for path in paths if not (view and view.workspace.open_path(path))]
+        if not paths:
+            return
+        earlier = [] if self._has_own_project() else recent_projects()
+
+        def sort(progress: Progress) -> "Arrival":
+            from .arrivals import project_holding, sort_paths
+
+            arrival = sort_paths(paths)
+            arrival.project = arrival.project or project_holding(arrival, earlier)
+            return arrival
+
+        def place(arrival: "Arrival") -> None:
+            if self._enter_project_for(arrival):
+                self._hand_over(arrival)
+                then()
+
+        self._window.jobs.start("open", f"Opening {paths[0].name}", sort, place)
+
+    def open_project(self, path: Path) -> bool:
+        view = self._window.view
+        if view and view.bench.project.path == path.resolve():
+            return True
+        return self._show(lambda: Project.open(path))
+
+    def new_project(self) -> None:
+        self._show(lambda: Project.create_untitled("Untitled"))
+
+    def open_demo(self) -> None:
+        folder = data_folder() / "demo"
+
+        def make(progress: Progress) -> Path:
+            from ..core.demo.writing import write_demo
+
+            return write_demo(folder, progress)
+
+        if made := next(folder.glob(f"*{SUFFIX}"), None):
+            self.open_project(made)
+        else:
+            self._window.jobs.start("open", "Generating the demo", make, self.open_project)
+
+    def _has_own_project(self) -> bool:
+        view = self._window.view
+        return view is not None and not view.bench.project.state.get("generated")
+
+    def _enter_project_for(self, arrival: "Arrival") -> bool:
+        if arrival.project:
+            return self.open_project(arrival.project)
+        if self._has_own_project():
+            return True
+        demo = self._window.view.bench.project if self._window.view else None
+
+        def create() -> Project:
+            project = Project.create_untitled(arrival.name)
+            if demo:
+                project.state["workspace"] = demo.state.get("workspace")
+                # Someone who drops a clip on the demo has no other library to try it on yet.
+                if not (arrival.library or arrival.take):
+                    project.library = demo.library
+            return project
+
+        return self._show(create)
+
+    def _show(self, obtain: Callable[[], Project]) -> bool:
+        try:
+            project = obtain()
+        except EXPECTED_FAILURES as error:
+            self._window.problems.say(describe(error))
+            return False
+        self._window.show_project(project)
+        return True
+
+    def _hand_over(self, arrival: "Arrival") -> None:
+        view = self._window.view
+        assert view is not None
+        for path in arrival.other_videos:
+            view.bench.project.media.register(path, "video")
+        if arrival.video:
+            view.show_video_everywhere(arrival.video)
+        if arrival.library:
+            view.bench.open_library(arrival.library)
+        if arrival.take:
+            if not (arrival.library or view.bench.project.library):
+                view.bench.open_library(arrival.take.parent)
+            view.show_take(arrival.take)

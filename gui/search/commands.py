@@ -1,0 +1,159 @@
+"""The Search workspace's actions."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core.geometry.timing import nearest_samples
+from ..actions import Action
+
+if TYPE_CHECKING:
+    from .workspace import SearchWorkspace
+
+
+def search_actions(workspace: "SearchWorkspace") -> list[Action]:
+    subject, finder, panel, exports = (
+        workspace.subject,
+        workspace.finder,
+        workspace.query_panel,
+        workspace.exports,
+    )
+
+    def has_match() -> bool:
+        return finder.current is not None
+
+    def has_video() -> bool:
+        return subject.source is not None and subject.take is None
+
+    query = partial(Action, menu="Search", group="query", enabled=lambda: subject.source)
+    results = partial(Action, menu="Search", group="results", enabled=has_match)
+    pins = partial(Action, menu="Search", group="pins", enabled=has_match)
+    export = partial(Action, menu="File/Export", enabled=has_match)
+    return [
+        query("search", "Search", workspace.search, keys=("Return", "Enter", "Ctrl+F")),
+        query(
+            "box",
+            "Mark the person",
+            lambda: panel.set_boxing(not panel.boxing),
+            keys=("B",),
+            icon="selection-drag",
+            enabled=has_video,
+            checked=lambda: panel.boxing,
+        ),
+        query(
+            "use_video",
+            "Search with the video",
+            subject.use_video,
+            icon="video-outline",
+            enabled=lambda: subject.take and workspace.bench.video,
+        ),
+        query(
+            "delete",
+            "Delete this frame's pin or box",
+            partial(_delete, workspace),
+            keys=("Delete", "Backspace"),
+        ),
+        query(
+            "previous_item", "Previous mark, box or pin", partial(_jump, workspace, -1), keys=("Ctrl+Left",)
+        ),
+        query("next_item", "Next mark, box or pin", partial(_jump, workspace, 1), keys=("Ctrl+Right",)),
+        results("previous", "Previous result", lambda: finder.select(finder.rank - 1), keys=("PgUp", "Up")),
+        results("next", "Next result", lambda: finder.select(finder.rank + 1), keys=("PgDown", "Down")),
+        results("grid", "Show the best six, or the match", partial(_swap_grid, workspace), keys=("G",)),
+        results(
+            "similar",
+            "Search with this match",
+            partial(_search_with_match, workspace),
+            keys=("Ctrl+Shift+F",),
+        ),
+        pins("later", "Try a later frame of the take", partial(_nudge, workspace, 1), keys=("Shift+Up",)),
+        pins(
+            "earlier",
+            "Try an earlier frame of the take",
+            partial(_nudge, workspace, -1),
+            keys=("Shift+Down",),
+        ),
+        pins("pin", "Pin these two frames", partial(_pin, workspace), keys=("P",), icon="pin-outline"),
+        pins(
+            "unpin",
+            "Remove this match's pins",
+            lambda: finder.set_pins("Remove pins", []),
+            enabled=finder.pins,
+        ),
+        *(
+            Action(
+                f"show_{layer}",
+                title,
+                partial(panel.toggle_layer, layer),
+                "View",
+                (key,),
+                icon,
+                "layers",
+                checked=partial(panel.shows, layer),
+            )
+            for layer, title, key, icon in (
+                ("pose", "2D pose", "K", "vector-polyline"),
+                ("match", "Match over the person", "M", "human"),
+            )
+        ),
+        export(
+            "export_match",
+            "Match as BVH, in its own timing…",
+            partial(exports.export_match, False),
+            keys=("Ctrl+E",),
+        ),
+        export("export_warped", "Match as BVH, warped to the query…", partial(exports.export_match, True)),
+        export(
+            "export_panels",
+            "The three panels as MP4 or GIF…",
+            partial(exports.export_panels, workspace.draw_panels),
+        ),
+    ]
+
+
+def _delete(workspace: "SearchWorkspace") -> None:
+    frame = workspace.bench.playhead.frame
+    pinned = [pin for pin in workspace.finder.pins() if pin[0] == frame]
+    if pinned:
+        workspace.finder.remove_pin(*pinned[0])
+    else:
+        workspace.query_panel.delete_box(frame)
+
+
+def _jump(workspace: "SearchWorkspace", direction: int) -> None:
+    playhead = workspace.bench.playhead
+    frames = [box.frame for box in workspace.subject.boxes] + [pin[0] for pin in workspace.finder.pins()]
+    if playhead.marks:
+        frames += [playhead.marks[0], playhead.marks[1] - 1]
+    steps = [frame - playhead.frame for frame in frames if (frame - playhead.frame) * direction > 0]
+    playhead.step(min(steps, key=abs, default=0))
+
+
+def _swap_grid(workspace: "SearchWorkspace") -> None:
+    dock = workspace.grid_dock if workspace.grid.visibleRegion().isEmpty() else workspace.match_dock
+    dock.show()
+    dock.raise_()
+
+
+def _search_with_match(workspace: "SearchWorkspace") -> None:
+    found, aligned = workspace.finder.found, workspace.finder.current
+    assert found and aligned
+    match = aligned.match
+    workspace.search_with_take(found.index.library.folder / match.file, match.start, match.stop)
+
+
+def _nudge(workspace: "SearchWorkspace", samples: int) -> None:
+    aligned, pair = workspace.finder.current, workspace.shown_pair()
+    if aligned and pair and aligned.covers(pair[0]):
+        frames = aligned.take_frames
+        sample = np.clip(nearest_samples(frames, round(pair[1])) + samples, 0, len(frames) - 1)
+        workspace.preview(pair[0], int(frames[sample]))
+
+
+def _pin(workspace: "SearchWorkspace") -> None:
+    aligned, pair = workspace.finder.current, workspace.shown_pair()
+    if aligned and pair and aligned.covers(pair[0]):
+        workspace.finder.add_pin(pair[0], round(pair[1]))
+    else:
+        workspace.bench.notify("Only a frame within the query can be pinned.")

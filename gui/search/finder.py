@@ -1,0 +1,171 @@
+"""Runs searches, and keeps the results and the alignment that is being inspected."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core.alignment.methods import DEFAULT_METHOD
+from ...core.arrays import Ints
+from ...core.errors import Cancelled
+from ...core.progress import Progress
+from ...core.retrieval.query import Query
+from ...core.retrieval.results import Inspection, Match, Results
+from ..jobs import failure_text
+from ..panels.warp import Pair
+from ..workbench import Workbench
+from .aligned import Aligned
+
+if TYPE_CHECKING:
+    from ...core.retrieval.index import Index
+
+RESULTS_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Options:
+    method: str = DEFAULT_METHOD
+    mirror: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """One search, with all that is needed to look into it."""
+
+    index: "Index"
+    query: Query
+    options: Options
+    results: Results
+    aligned: list[Aligned]
+
+
+@dataclass(frozen=True, eq=False)
+class Detail:
+    match: Match
+    inspection: Inspection
+    other_path: Ints | None
+    pins: list[Pair]
+
+
+class Finder(QObject):
+    results_changed = Signal()
+    selection_changed = Signal()
+    detail_changed = Signal()
+
+    def __init__(self, bench: Workbench, parent: QObject) -> None:
+        super().__init__(parent)
+        self._bench = bench
+        self._index: Index | None = None
+        self.options = Options()
+        self.compared_method: str | None = "ss-dtw"
+        self.found: Found | None = None
+        self.rank = 0
+        self.detail: Detail | None = None
+
+    @property
+    def current(self) -> Aligned | None:
+        return self.found.aligned[self.rank] if self.found and self.found.aligned else None
+
+    @property
+    def busy(self) -> bool:
+        return self._bench.jobs.is_running("search")
+
+    def clear(self) -> None:
+        self._bench.jobs.drop("search")
+        self._show(None)
+
+    def search(self, query: Query) -> None:
+        library, options, index = self._bench.library, self.options, self._index
+        assert library is not None
+        if index is None or index.library is not library:
+
+            def build(progress: Progress) -> "Index":
+                from ...core.retrieval.index import open_index
+
+                return open_index(library, progress)
+
+            def go_on(built: "Index") -> None:
+                self._index = built
+                self.search(query)
+
+            self._bench.jobs.start("search", "Indexing the library", build, go_on, self._fail)
+        else:
+            pins = self._bench.project.search.all_pins(query.source)
+
+            def work(progress: Progress) -> Found:
+                from ...core.retrieval.search import search
+
+                results = search(index, query, options.method, RESULTS_SHOWN, options.mirror, progress, pins)
+                aligned = [Aligned.of(match, library) for match in results.matches]
+                return Found(index, query, options, results, aligned)
+
+            self._bench.jobs.start("search", "Searching", work, self._show, self._fail)
+        self.results_changed.emit()
+
+    def select(self, rank: int) -> None:
+        if self.found and rank != self.rank and 0 <= rank < len(self.found.aligned):
+            self.rank = rank
+            self.selection_changed.emit()
+            self.inspect()
+
+    def compare_with(self, method: str | None) -> None:
+        self.compared_method = method
+        self.inspect()
+
+    def pins(self) -> list[Pair]:
+        if not (self.found and self.current):
+            return []
+        return self._bench.project.search.pins(self.found.query.source, self.current.match.file)
+
+    def add_pin(self, query_frame: int, take_frame: int) -> None:
+        """A path cannot go back in time, so pins that would cross the new one give way to it."""
+        kept = [
+            (across, up)
+            for across, up in self.pins()
+            if across != query_frame and (across - query_frame) * (up - take_frame) >= 0
+        ]
+        self.set_pins("Pin frames", [*kept, (query_frame, take_frame)])
+
+    def remove_pin(self, query_frame: int, take_frame: int) -> None:
+        self.set_pins("Remove pin", [pin for pin in self.pins() if pin != (query_frame, take_frame)])
+
+    def set_pins(self, title: str, pins: list[Pair]) -> None:
+        if self.found and self.current:
+            source, file = self.found.query.source, self.current.match.file
+            self._bench.edit(title, lambda: self._bench.project.search.set_pins(source, file, pins))
+
+    def inspect(self) -> None:
+        """Solve the selected match's path again, through its pins."""
+        found, rank, other_method, pins = self.found, self.rank, self.compared_method, self.pins()
+        if not (found and found.aligned):
+            return
+
+        def work(progress: Progress) -> Detail:
+            from ...core.retrieval.inspection import inspect, pins_within
+            from ...core.retrieval.search import with_path
+
+            about = found.index, found.query, found.aligned[rank].match
+            inspection = inspect(*about, found.options.method, pins)
+            other_path = inspect(*about, other_method).path if other_method else None
+            match = with_path(found.aligned[rank].match, found.index, inspection)
+            return Detail(match, inspection, other_path, pins_within(found.query, pins))
+
+        def show(detail: Detail) -> None:
+            found.aligned[rank] = replace(found.aligned[rank], match=detail.match)
+            self.detail = detail
+            self.detail_changed.emit()
+
+        self._bench.jobs.start("inspect", "", work, show)
+
+    def _show(self, found: Found | None) -> None:
+        self._bench.jobs.drop("inspect")
+        self.found, self.rank, self.detail = found, 0, None
+        self.results_changed.emit()
+        self.selection_changed.emit()
+        self.detail_changed.emit()
+        self.inspect()
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, Cancelled):
+            self._bench.warn(failure_text(error))
+        self.results_changed.emit()

@@ -1,0 +1,50 @@
+"""The form on which a user corrects how a take is read."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+
+from ...core.motion.take import MAX_FPS, MIN_FPS, UNITS, UP_AXES, Overrides
+
+_AUTOMATIC = "Automatic"
+
+
+class OverridesForm(QWidget):
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setVerticalSpacing(3)
+        self.unit = self._choice("Unit", UNITS)
+        self.up_axis = self._choice("Up axis", {axis: axis for axis in UP_AXES})
+        self.t_pose = self._choice("Row 0", {"A T-pose": True, "Motion": False})
+        self.fps = QDoubleSpinBox(decimals=3, maximum=MAX_FPS, keyboardTracking=False, accessibleName="Rate")
+        self.fps.setSpecialValueText(_AUTOMATIC)
+        self.fps.editingFinished.connect(self._announce)
+        self._form.addRow("Rate (fps)", self.fps)
+
+    def show_overrides(self, overrides: Overrides) -> None:
+        for choice, value in (
+            (self.unit, overrides.unit_m),
+            (self.up_axis, overrides.up_axis),
+            (self.t_pose, overrides.leading_t_pose),
+        ):
+            choice.setCurrentIndex(max(choice.findData(value), 0))
+        self.fps.setValue(overrides.fps or 0)
+
+    def _choice(self, title: str, values: Mapping[str, object]) -> QComboBox:
+        choice = QComboBox(accessibleName=title)
+        for text, value in {_AUTOMATIC: None, **values}.items():
+            choice.addItem(text, value)
+        choice.activated.connect(self._announce)
+        self._form.addRow(title, choice)
+        return choice
+
+    def _announce(self) -> None:
+        fps = max(self.fps.value(), MIN_FPS) if self.fps.value() else None
+        self.edited.emit(
+            Overrides(self.unit.currentData(), self.up_axis.currentData(), self.t_pose.currentData(), fps)
+        )

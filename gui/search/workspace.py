@@ -1,0 +1,257 @@
+"""Joins the Search workspace's panels to the query, the results and the playhead."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+from ...core.errors import MotrellisError
+from ..panels.placeholder import Placeholder
+from ..panels.warp import Pair
+from ..workbench import Workbench
+from ..workspace import Workspace
+from .alignment_panel import AlignmentPanel
+from .commands import search_actions
+from .controls import Controls
+from .exports import Exports
+from .finder import Finder
+from .grid import MatchGrid
+from .library_panel import LibraryPanel
+from .match_panel import MatchPanel
+from .query_panel import QueryPanel
+from .query_timeline import QueryTimeline
+from .results_panel import ResultsPanel
+from .subject import Subject
+
+_FRAME_STATE = "frame of Search"
+
+
+class SearchWorkspace(Workspace):
+    name = "Search"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.subject = Subject(bench, self)
+        self.finder = Finder(bench, self)
+        self.exports = Exports(bench, self.subject, self.finder, self)
+        self.query_panel = QueryPanel(bench, self.subject)
+        self.match_panel = MatchPanel(bench.theme)
+        self.alignment = AlignmentPanel(bench, self.finder)
+        self.grid = MatchGrid(bench, self.finder)
+        self.results = ResultsPanel(bench, self.finder)
+        self.library_panel = LibraryPanel(bench)
+        self.timeline = QueryTimeline(bench, self.subject, self.finder)
+        self.previewed: Pair | None = None
+        """A pair off the path that the user is looking at, before pinning it."""
+        self._search_when_ready = False
+        self._add_docks()
+        self.commands.add(search_actions(self))
+        self.controls = Controls(bench, self.subject, self.finder, self.commands, self.toolbar)
+
+        self.subject.replaced.connect(self._take_source)
+        self.subject.changed.connect(self._go_on)
+        self.finder.selection_changed.connect(self._show_selection)
+        self.finder.detail_changed.connect(self._show_path)
+        self.alignment.warp.scrubbed.connect(self._scrub)
+        self.alignment.warp.pair_previewed.connect(self.preview)
+        self.library_panel.query_wanted.connect(self.subject.use_take)
+        self.query_panel.boxing_changed.connect(self.commands.refresh)
+        self.controls.new_person_wanted.connect(lambda person: self.query_panel.set_boxing(True, person))
+        bench.library_changed.connect(self._take_library)
+        bench.video_changed.connect(self._take_video)
+        bench.edited.connect(self._follow_edit)
+        bench.playhead.transport_changed.connect(self._remember_frame)
+        bench.jobs.changed.connect(self._show_state)
+        self._has_had_video = bench.video is not None
+        self.subject.restore()
+
+    def search(self) -> None:
+        """Search now, or as soon as the person is tracked and the library is read."""
+        self._search_when_ready = True
+        self.subject.track(again_if_failed=True)
+        self._go_on()
+
+    def show_take(self, take: Path) -> None:
+        self.subject.use_take(take)
+
+    def search_with_take(self, take: Path, start: int, stop: int) -> None:
+        self.bench.edit("Mark range", lambda: self.bench.project.search.set_range(take, (start, stop)))
+        self.subject.use_take(take)
+        self._search_when_ready = True
+
+    def shown_pair(self) -> tuple[int, float] | None:
+        frame, aligned = self.bench.playhead.frame, self.finder.current
+        return self.previewed or ((frame, aligned.take_frame(frame)) if aligned else None)
+
+    def preview(self, query_frame: int, take_frame: int) -> None:
+        self._scrub(query_frame)
+        self.previewed = query_frame, take_frame
+        self.show_frame(query_frame)
+
+    def draw_panels(self, frame: int) -> list[QImage]:
+        self._scrub(frame)
+        return [
+            self.query_panel.picture(frame),
+            self.match_panel.figure.picture(),
+            self.alignment.warp.picture(),
+        ]
+
+    def size_docks(self) -> None:
+        query, match, _, warp, timeline, results, _ = self.docks
+        across, width = Qt.Orientation.Horizontal, self.width()
+        self.resizeDocks([results], [290], across)
+        self.resizeDocks(
+            [query, match, warp], [round((width - 305) * share) for share in (0.44, 0.26, 0.3)], across
+        )
+        self.resizeDocks([query, timeline], [self.height(), 1], Qt.Orientation.Vertical)
+
+    def activate(self) -> None:
+        stored = self.bench.project.state.get(_FRAME_STATE) or {}
+        source, marks = self.subject.source, self.subject.marks
+        first = self.subject.take.take.first_frame if self.subject.take else 0
+        frame = stored.get(source.name, marks[0] if marks else first) if source else 0
+        times = self.subject.times
+        self.bench.playhead.load(len(times), self.subject.fps, frame, marks, times if len(times) else None)
+        self.subject.track()
+        self._show_state()
+
+    def deactivate(self) -> None:
+        self._remember_frame()
+
+    def show_frame(self, frame: int) -> None:
+        if self.previewed and self.previewed[0] != frame:
+            self.previewed = None
+        aligned, pair = self.finder.current, self.shown_pair()
+        covered = aligned is not None and aligned.covers(frame)
+        self.query_panel.show_frame(frame, aligned, self.previewed)
+        self.grid.show_frame(frame)
+        if pair:
+            remark = ": P pins this pair" if self.previewed else "" if covered else " (outside the query)"
+            self.match_panel.show_frame(pair[1], remark)
+            self.alignment.warp.show_pair(*pair)
+
+    def store_marks(self) -> None:
+        if source := self.subject.source:
+            marks = self.bench.playhead.marks
+            self.bench.edit("Mark range", lambda: self.bench.project.search.set_range(source, marks))
+
+    def zoom(self, steps: int) -> None:
+        self.query_panel.video.zoom(steps)
+
+    def escape(self) -> bool:
+        if self.query_panel.boxing:
+            self.query_panel.set_boxing(False)
+        elif self.previewed:
+            self._show_path()
+        else:
+            self._search_when_ready = False
+            return False
+        return True
+
+    def release(self) -> None:
+        self.query_panel.video.release()
+        self.timeline.release()
+
+    def _add_docks(self) -> None:
+        left, right = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+        self._grid_holder = Placeholder(self.bench.theme, self.grid, "view-grid-outline")
+        self._library_holder = Placeholder(self.bench.theme, self.library_panel, "folder-outline")
+        query = self.add_dock("Query", self.query_panel, left)
+        match = self.add_dock("Match", self.match_panel, left)
+        self.grid_dock = self.add_dock("Best six", self._grid_holder, left)
+        warp = self.add_dock("Warp path", self.alignment, left)
+        timeline = self.add_dock("Timeline", self.timeline, left)
+        results = self.add_dock("Results", self.results, right)
+        library = self.add_dock("Library", self._library_holder, right)
+        self.splitDockWidget(query, timeline, Qt.Orientation.Vertical)
+        self.splitDockWidget(query, match, Qt.Orientation.Horizontal)
+        self.splitDockWidget(match, warp, Qt.Orientation.Horizontal)
+        self.match_dock, self._results_dock = match, results
+        for front, behind in ((match, self.grid_dock), (results, library)):
+            self.tabifyDockWidget(front, behind)
+            front.raise_()
+
+    def _take_video(self) -> None:
+        """A video that arrives with the project leaves a take as the query; a later one replaces it."""
+        if self.subject.take and self._has_had_video and self.active:
+            self.subject.use_video()
+        self._has_had_video = True
+
+    def _take_source(self) -> None:
+        self.finder.clear()
+        if self.active:
+            self.activate()
+
+    def _take_library(self) -> None:
+        self._search_when_ready |= self.finder.found is not None
+        self.finder.clear()
+        self.subject.follow_overrides()
+        library = self.bench.library
+        if library and library.failures:
+            self.bench.notify(
+                f"{len(library.failures)} of the files could not be read: see the Library panel."
+            )
+        self._go_on()
+
+    def _go_on(self) -> None:
+        self._show_state()
+        self._redraw()
+        waiting = self.subject.busy or any(map(self.bench.jobs.is_running, ("library", "video")))
+        if not self._search_when_ready or waiting:
+            return
+        self._search_when_ready = False
+        self._results_dock.raise_()
+        if self.bench.library is None:
+            self.bench.notify("Choose a folder of mocap to search in.")
+        elif self.subject.source:
+            try:
+                self.finder.search(self.subject.query())
+            except MotrellisError as error:
+                self.bench.warn(str(error))
+
+    def _follow_edit(self, tables: frozenset[str]) -> None:
+        if "pins" in tables:
+            self.finder.inspect()
+        if self.active and tables & {"ranges", "boxes"}:
+            self.bench.playhead.set_marks(self.subject.marks, commit=False)
+            self.subject.track()
+            self._redraw()
+
+    def _show_state(self) -> None:
+        self.results.refresh()
+        self.query_panel.refresh()
+        if self.bench.library:
+            self._library_holder.show_content()
+        else:
+            self._library_holder.show_hint("Drop a folder of takes on the window.")
+        if self.finder.found:
+            self._grid_holder.show_content()
+        else:
+            self._grid_holder.show_hint("After a search, the best six play here in step with the query.")
+        self.commands.refresh()
+
+    def _show_selection(self) -> None:
+        aligned, playhead = self.finder.current, self.bench.playhead
+        self.match_panel.show_match(aligned)
+        if self.active and aligned and not aligned.covers(playhead.frame):
+            playhead.seek(int(aligned.match.path[0, 0]))
+        self._show_path()
+
+    def _show_path(self) -> None:
+        self.previewed = None
+        self._redraw()
+        self.commands.refresh()
+
+    def _redraw(self) -> None:
+        if self.active:
+            self.show_frame(self.bench.playhead.frame)
+
+    def _scrub(self, frame: int) -> None:
+        self.bench.playhead.pause()
+        self.bench.playhead.seek(frame)
+        if self.previewed:
+            self._show_path()
+
+    def _remember_frame(self) -> None:
+        if self.active and self.subject.source:
+            self.bench.remember(_FRAME_STATE, {self.subject.source.name: self.bench.playhead.frame})

@@ -1,0 +1,125 @@
+"""The main window: menus, notices, and the open project."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+
+from ..core.project.project import Project
+from .actions import ActionTable
+from .file_actions import FileActions
+from .jobs import Jobs
+from .menus import fill_menu_bar
+from .notices import JobsIndicator, NoticeBar
+from .opener import Opener
+from .project_view import ProjectView
+from .settings import recent_projects, remember_project, settings
+from .theme import Theme
+from .welcome import Welcome
+from .widgets import column, plain_title
+from .workbench import Workbench
+
+_REMARK_MS = 8000
+_FIRST_SIZE = QSize(1440, 860)
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(windowTitle="Motrellis", acceptDrops=True)
+        self.theme = Theme(self)
+        self.jobs = Jobs(self)
+        self.opener = Opener(self)
+        self.view: ProjectView | None = None
+        self.files = FileActions(self)
+        self.commands = ActionTable(self.theme, self)
+        self.commands.add(self.files.records())
+        self.problems = NoticeBar(self.theme, "problem")
+        self.note = NoticeBar(self.theme, "note")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(Welcome(self.theme, self.jobs, self.commands))
+        self.setCentralWidget(column(self.note, self.problems, self._pages, spacing=0))
+        self.statusBar().addPermanentWidget(JobsIndicator(self.jobs, self.theme))
+        self.setWindowIcon(self.theme.icon("run-fast", "accent"))
+        self.jobs.failed.connect(self.problems.say)
+        self._fill_menus()
+        geometry = settings().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+
+    def show_project(self, project: Project) -> None:
+        self._close_project()
+        bench = Workbench(project, self.theme, self.jobs)
+        bench.warned.connect(self.problems.say)
+        bench.notified.connect(self.remark)
+        bench.command_wanted.connect(self._run)
+        self.view = ProjectView(bench)
+        self.view.workspace_changed.connect(self._fill_menus)
+        self._pages.addWidget(self.view)
+        self._pages.setCurrentWidget(self.view)
+        bench.load_media()
+        self.view.show_workspace(project.state.get("workspace") or "Search")
+        self.name_project()
+        if project.state.get("generated"):
+            self.note.say(
+                "This is a demo: its motion and video are generated, not recorded.",
+                ("Download the real CMU library…", self.commands["download_all"].trigger),
+            )
+        self.files.report_missing_media()
+
+    def name_project(self) -> None:
+        if self.view:
+            remember_project(self.view.bench.project.path)
+            self.setWindowTitle(f"{self.view.bench.project.path.stem} – Motrellis")
+
+    def remark(self, text: str) -> None:
+        self.statusBar().showMessage(text, _REMARK_MS)
+
+    def tables(self) -> list[ActionTable]:
+        """The actions that are live now."""
+        return [self.commands, *([self.view.commands, self.view.workspace.commands] if self.view else [])]
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opener.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings().setValue("geometry", self.saveGeometry())
+        self.hide()
+        self._close_project()
+        self.jobs.shut_down()
+        super().closeEvent(event)
+
+    def _close_project(self) -> None:
+        self.note.hide()
+        self.problems.hide()
+        if view := self.view:
+            self.view = None
+            view.release()
+            self.jobs.drop_all(sparing="download")
+            self._pages.removeWidget(view)
+            view.deleteLater()
+
+    def _run(self, action_id: str) -> None:
+        self.commands[action_id].trigger()
+
+    def _fill_menus(self) -> None:
+        menus = fill_menu_bar(self.menuBar(), self.tables())
+        self.commands.refresh()
+        recent = QMenu("Open recent", menus["File"])
+        recent.aboutToShow.connect(lambda: self._list_recent(recent))
+        menus["File"].insertMenu(self.commands["open_demo"], recent)
+        if self.view:
+            menus["View"].addMenu("Panels").addActions(
+                [dock.toggleViewAction() for dock in self.view.workspace.docks]
+            )
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_projects():
+            title = plain_title(f"{path.stem}\t{path.parent.name}")
+            menu.addAction(title, lambda path=path: self.opener.open_project(path))
