@@ -158,7 +158,8 @@ MOVES: dict[str, Callable[[Manner], Controls]] = {
     "walk": _walk,
     "punch": _keyed_move(1.5, _PUNCH),
     "kick": _keyed_move(1.6, _KICK),
-    "pick up": _keyed_move(2.1, _PICK_UP),
+    # The hand must reach the floor however gently it is done.
+    "pick up": lambda manner: keyed(2.1 / manner.pace, _PICK_UP, max(manner.vigour, 1.04)),
     "throw overhead": _keyed_move(1.9, _THROW),
     "run": _run,
 }

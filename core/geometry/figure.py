@@ -41,7 +41,7 @@ _LIMBS = {
     "shin": ((0.055, 0.057, 0.057), (0.033, 0.035, 0.035)),
     "foot": ((0.037, 0.044, 0.046), (0.043, 0.024, 0.055)),
 }
-_CHEST, _COLLARS = 1, slice(2, 4)
+_CHEST, _NECK_AND_COLLARS = 1, slice(2, 5)
 _RADII = np.array([*_TRUNK.values(), *(radii for radii in _LIMBS.values() for _ in range(2))])
 
 PARTS = (*_TRUNK, *(name for name in _LIMBS for _ in range(2)))
@@ -77,8 +77,8 @@ class Figure:
         rims = centres + _unit(directions @ axes.swapaxes(-1, -2)) @ axes
         reach = (rims * directions).sum(axis=-1, keepdims=True)
         depths = seen[:, :, 0, 2].mean(axis=1)
-        # The collars are mostly inside the chest, so it must be painted over them.
-        depths[_COLLARS] = np.maximum(depths[_COLLARS], depths[_CHEST] + 1e-6)
+        # These are mostly inside the chest, so it must be painted over them.
+        depths[_NECK_AND_COLLARS] = np.maximum(depths[_NECK_AND_COLLARS], depths[_CHEST] + 1e-6)
         return np.where(reach[:, 0] > reach[:, 1], rims[:, 0], rims[:, 1]), depths
 
     def shadow(self, project: Projector, floor: float) -> Floats:

@@ -1,5 +1,7 @@
 """The solid figure by QPainter: for thumbnails, and for the 3D panel where OpenGL is missing."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QGradient, QImage, QLinearGradient, QPainter, QPolygonF, QRadialGradient
@@ -8,7 +10,7 @@ from ....core.arrays import Floats
 from ....core.geometry.body import PELVIS, stature
 from ....core.geometry.figure import PART_COLOURS, Figure, build_figure, floor_height
 from ....core.geometry.lens import Lens
-from ....core.geometry.view import View
+from ....core.geometry.view import View, project
 from ...theme import Theme
 
 ALMOST_ORTHOGRAPHIC_M = 14.0
@@ -25,26 +27,48 @@ _SHADOW_SOFTNESS_M = 0.035
 def paint_figure(
     painter: QPainter, rect: QRect | QRectF, pose: Floats, view: View, theme: Theme, shadow: bool = True
 ) -> None:
-    """Draw a (15, 3) pose in `rect`, at a scale that stays the same through a take. NaN draws nothing."""
+    """Draw a (15, 3) pose in `rect`, at a take's one scale unless it would not fit. NaN draws nothing."""
     rect = QRectF(rect)
     if rect.isEmpty() or not np.isfinite(pose).all():
         return
-    height = max(stature(pose), 1e-3)
-    floor = floor_height(pose)
-    low, high = pose.min(axis=0), pose.max(axis=0)
-    centre = (pose[PELVIS] + (low + high) / 2) / 2
-    # The floor stays put, so that a jump shows, until the figure would leave the top.
-    centre[2] = max(floor + 0.53 * height, min(high[2] - 0.5 * height, (low[2] + high[2]) / 2))
-    scale = min(rect.height() / 1.22, rect.width() / 0.62) / height
-    lens = Lens(centre, view, ALMOST_ORTHOGRAPHIC_M, scale, (rect.width(), rect.height()))
-    figure = build_figure(pose, floor)
+    height, floor = max(stature(pose), 1e-3), floor_height(pose)
+    size = np.array([rect.width(), rect.height()])
+    usual_centre = np.array([*pose[PELVIS, :2], floor + 0.5 * height])
+    seen = project(pose - usual_centre, view)
+    low, high = seen.min(axis=0) - 0.1 * height, seen.max(axis=0) + 0.1 * height
+    scale = float(min(size[1] / (1.25 * height), size[0] / (0.62 * height), *(size / (high - low))))
+    # The floor stays put, so that a jump shows, until the figure would leave the picture.
+    shift = np.clip(0, high - size / scale / 2, low + size / scale / 2)
+    lens = Lens(
+        usual_centre + shift @ view.axes()[:2], view, ALMOST_ORTHOGRAPHIC_M, scale, (size[0], size[1])
+    )
     painter.save()
     painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
     painter.translate(rect.topLeft())
     if shadow:
-        paint_shadow(painter, figure, lens, floor, theme)
-    paint_parts(painter, figure, lens)
+        _paint_ground_spot(painter, lens, np.array([*pose[PELVIS, :2], floor]), 0.3 * height, theme)
+    paint_parts(painter, build_figure(pose, floor), lens)
     painter.restore()
+
+
+def _paint_ground_spot(painter: QPainter, lens: Lens, place: Floats, radius_m: float, theme: Theme) -> None:
+    """A thumbnail has no room for a cast shadow."""
+    radius = radius_m * lens.pixels_per_metre
+    gradient = QRadialGradient(QPointF(0, 0), 1)
+    gradient.setStops([(0.0, _shadow_colour(theme)), (1.0, QColor(8, 12, 20, 0))])
+    painter.save()
+    painter.translate(*lens.project(place)[:2])
+    painter.scale(radius, radius * _foreshortening(lens))
+    painter.fillRect(QRectF(-1, -1, 2, 2), gradient)
+    painter.restore()
+
+
+def _shadow_colour(theme: Theme) -> QColor:
+    return QColor(8, 12, 20, 128 if theme.dark else 56)
+
+
+def _foreshortening(lens: Lens) -> float:
+    return max(abs(math.cos(math.radians(lens.view.polar_deg))), 0.25)
 
 
 def paint_parts(painter: QPainter, figure: Figure, lens: Lens) -> None:
@@ -77,9 +101,9 @@ def paint_parts(painter: QPainter, figure: Figure, lens: Lens) -> None:
 def paint_shadow(painter: QPainter, figure: Figure, lens: Lens, floor: float, theme: Theme) -> None:
     """Drawn small and then enlarged, which softens it at no cost."""
     outlines = figure.shadow(lens.project, floor)
-    # Seen from low down the floor is foreshortened, and the softness with it.
-    foreshortening = max(abs(np.cos(np.radians(lens.view.polar_deg))), 0.25)
-    shrink = np.maximum(_SHADOW_SOFTNESS_M * lens.pixels_per_metre * np.array([1, foreshortening]), 1.0)
+    shrink = np.maximum(
+        _SHADOW_SOFTNESS_M * lens.pixels_per_metre * np.array([1, _foreshortening(lens)]), 1.0
+    )
     area = visible_area(outlines, lens, margin=2 * shrink[0])
     if area.isEmpty():
         return
@@ -89,12 +113,12 @@ def paint_shadow(painter: QPainter, figure: Figure, lens: Lens, floor: float, th
     with QPainter(small) as pen:
         pen.setRenderHint(QPainter.RenderHint.Antialiasing)
         pen.setPen(Qt.PenStyle.NoPen)
-        pen.setBrush(QColor(8, 12, 20))
+        pen.setBrush(QColor(_shadow_colour(theme).rgb()))
         for outline in (outlines[:, ::2] - [area.left(), area.top()]) / shrink:
             pen.drawConvexPolygon(polygon(outline))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    painter.setOpacity(painter.opacity() * (0.5 if theme.dark else 0.2))
+    painter.setOpacity(_shadow_colour(theme).alphaF())
     painter.drawImage(QRectF(area.left(), area.top(), *(cells * shrink)), small)
     painter.restore()
 
