@@ -17,7 +17,7 @@ _FRACTION = 16
 
 
 class Arena:
-    """`detail` is the pixels a metre of the floor's texture: about what the nearest floor gets in a picture."""
+    """`detail` is the floor texture's pixels a metre: about what the nearest floor gets in a picture."""
 
     def __init__(self, court: Court, size: tuple[int, int], detail: int, players: int, seed: int = 0) -> None:
         random = np.random.default_rng(seed)

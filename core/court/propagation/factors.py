@@ -26,6 +26,10 @@ class Marks:
     normals: Floats
     weights: Floats
 
+    @staticmethod
+    def of_table(table: Floats) -> "Marks":
+        return Marks(table[:, :2], table[:, 2:4], table[:, 4:6], table[:, 6])
+
     def misses(self, calibration: FrameCalibration) -> Floats:
         return np.asarray(((calibration.to_pixels(self.positions) - self.pixels) * self.normals).sum(axis=1))
 
@@ -52,7 +56,7 @@ def click_marks(clicks: Sequence[Click], court: Court, near: FrameCalibration, n
         along = near.to_pixels(foot + 1e-3 * across[::-1] * (1, -1)) - near.to_pixels(foot)
         rows.append(np.r_[foot, click.pixel, along[::-1] * (1, -1) / np.linalg.norm(along)])
     table = np.array([row for row in rows if np.isfinite(row).all()]).reshape(-1, 6)
-    return Marks(table[:, :2], table[:, 2:4], table[:, 4:], np.full(len(table), noise_px**-2))
+    return Marks.of_table(np.column_stack([table, np.full(len(table), noise_px**-2)]))
 
 
 def mark_factor(nodes: Sequence[int], marks: Sequence[Marks], outlier: float) -> list[Factor]:
@@ -104,7 +108,7 @@ def steadiness_prior(nodes: Ints, seconds: Floats, speed: float) -> list[Factor]
 
 
 def _padded(nodes: Ints, tables: Sequence[Floats]) -> tuple[Ints, Floats, Floats]:
-    """The nodes that have rows, their tables as (B, columns, M) with rows repeated, and which are not repeats."""
+    """The nodes that have rows, their tables as (B, columns, M) padded by repeats, and 0 for a repeat."""
     counts = np.array([len(table) for table in tables], int)
     slots = np.arange(counts.max(initial=0))
     padded = np.array([table[slots % len(table)].T for table in tables if len(table)], float)

@@ -50,7 +50,7 @@ def frames_of(rig: Rig, survey: Survey) -> dict[int, FrameCalibration]:
 
 
 def _segments(rig: Rig, survey: Survey, errors: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
-    """The frames, states and estimated errors of each of the rig's segments, given the `errors` of its nodes."""
+    """Each segment's frames, states and estimated errors, given the `errors` of the rig's nodes."""
     nodes = rig.group.frames
     for node, keyframe in enumerate(nodes.tolist()):
         if survey.anchors[keyframe] != keyframe:
@@ -84,7 +84,8 @@ def _register(rig: Rig, node: int, tracks: Tracks) -> tuple[Floats, Floats]:
         return factors.match_factor(np.column_stack([0 * later, later]), thinned, unit, on_floor=on_floor)
 
     dominant = [each[inliers] for each, inliers in zip(pairs, tracks.inliers[1:], strict=True)]
-    turning, free = unknowns(count, later, state.FIXED_SLOTS), unknowns(count, later, rig.own)
+    turning = unknowns(count, later, state.FIXED_SLOTS)
+    free = unknowns(count, later, rig.own) if rig.moving else turning
     states = solve(states, turning, factor(dominant, 12, 1, False), 6, leniency=1e3)
     evidence, priors = [], []
     if rig.moving:

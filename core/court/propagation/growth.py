@@ -14,8 +14,9 @@ from .scene import Scene
 _WIDE_REACH_PX = 10.0
 _NARROW_REACH_PX = 6.0
 _SURPRISE_PX = 3.0
-# A moving rig has more freedom, so it always agrees a little better.
-_MOVING_MUST_GAIN = 1.08
+# A rig with more freedom always agrees a little better.
+_MOVING_MUST_GAIN = 1.25
+_LOOSE_MUST_GAIN = 1.05
 
 
 def solve_group(group: Group, scene: Scene, starts: Mapping[int, Floats]) -> Rig:
@@ -24,7 +25,13 @@ def solve_group(group: Group, scene: Scene, starts: Mapping[int, Floats]) -> Rig
     if looks_sound(fixed):
         return fixed
     moving = _solved(group, scene, starts, True)
-    return moving if floor_agreement(moving) > _MOVING_MUST_GAIN * floor_agreement(fixed) else fixed
+    if floor_agreement(moving) > _MOVING_MUST_GAIN * floor_agreement(fixed):
+        return moving
+    loose = fixed.loosened()
+    for leniency in (4, 1):
+        loose.adjust(6, leniency)
+        _finish(loose)
+    return loose if floor_agreement(loose) > _LOOSE_MUST_GAIN * floor_agreement(fixed) else fixed
 
 
 def _solved(group: Group, scene: Scene, starts: Mapping[int, Floats], moving: bool) -> Rig:
@@ -36,10 +43,14 @@ def _solved(group: Group, scene: Scene, starts: Mapping[int, Floats], moving: bo
         seeds = {node: rig.states[node] for node in (first, *starts, *repairs)}
         rig = Rig(group, scene, starts, moving)
         _grow(rig, seeds)
-    for node in range(len(group.frames)):
+    _finish(rig)
+    return rig
+
+
+def _finish(rig: Rig) -> None:
+    for node in range(len(rig.states)):
         rig.look(node, _NARROW_REACH_PX)
     rig.adjust(10)
-    return rig
 
 
 def _grow(rig: Rig, seeds: Mapping[int, Floats]) -> list[int]:

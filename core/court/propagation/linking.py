@@ -42,7 +42,7 @@ class _Features:
 
 
 class Linker:
-    """Remembers a bounded atlas of distinct views, so that each keyframe costs the same in any length of video."""
+    """Keeps a bounded atlas of distinct views, so that a keyframe costs the same in any length of video."""
 
     def __init__(self, load_flat: Callable[[int], Picture]) -> None:
         self.links: list[Link] = []

@@ -1,6 +1,7 @@
 """One camera's states at the nodes of a group, with the evidence for them."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from ...arrays import Floats, Ints
 from ..camera import FrameCalibration
 from . import factors, state
 from .graph import Group
-from .scene import Scene, Sighting
+from .scene import Scene
+from .sighting import Sighting
 from .solver import Factor, plausible_changes, solve, unknowns
 
 _MATCHES_A_LINK = 40
@@ -33,6 +35,20 @@ class Rig:
         self._matches = [factors.thinned(link.points[link.inliers], _MATCHES_A_LINK) for link in group.links]
         self._floor_matches: dict[int, Floats] = {}
         self._bridges: set[int] = set()
+
+    @property
+    def loose(self) -> bool:
+        return not self.moving and self.own == state.MOVING_SLOTS
+
+    def loosened(self) -> "Rig":
+        """A fixed rig whose position may creep, to take up a pitch that is not quite the template's."""
+        loose = copy(self)
+        loose.own, loose.states, loose.sightings = (
+            state.MOVING_SLOTS,
+            self.states.copy(),
+            dict(self.sightings),
+        )
+        return loose
 
     def calibration(self, node: int) -> FrameCalibration:
         return FrameCalibration.of_camera(state.cameras_of(self.states[node : node + 1])[0])
@@ -106,7 +122,8 @@ class Rig:
     def steadiness(self, pairs: Ints, frames: Ints) -> list[Factor]:
         """The prior on a moving camera between `pairs` (B, 2) of places in `frames`."""
         seconds = np.abs(np.diff(self.scene.times[frames[pairs]], axis=1))[:, 0]
-        return factors.steadiness_prior(pairs, np.maximum(seconds, 0.05), 0.05 * max(self.scene.court.size))
+        speed = (0.05 if self.moving else 0.002) * max(self.scene.court.size)
+        return factors.steadiness_prior(pairs, np.maximum(seconds, 0.05), speed)
 
     def _solve_one(self, node: int, evidence: list[Factor], own: slice, leniency: float) -> None:
         # Only the nodes involved go to the solver, so that the cost does not grow with the video.
@@ -139,5 +156,6 @@ class Rig:
         evidence += self.turn_factor(links)
         if self.moving:
             evidence += self.floor_factor(links)
+        if self.moving or self.loose:
             evidence += self.steadiness(self.group.ends[list(links)], self.group.frames)
         return evidence

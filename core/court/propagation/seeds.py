@@ -17,7 +17,8 @@ from ..snapping import snap_court
 from ..template import Court
 from .graph import Group
 from .rig import Rig
-from .scene import Scene, rescaled
+from .scene import Scene
+from .sighting import rescaled
 from .state import state_of
 
 _MISFIT_PX = 8.0
@@ -63,11 +64,16 @@ class ClickedFrames:
             return {}
 
     def warn_of_misfits(self, rig: Rig) -> None:
+        if rig.loose and rig.scene.court.adjustable:
+            self.warnings.append(
+                "The painted lines do not quite fit {:g} × {:g} m. ".format(*rig.scene.court.size)
+                + "Giving the real size would make the result more exact."
+            )
         for node in rig.group.clicks:
             if rig.click_miss(node) > _MISFIT_PX * rig.scene.unit:
                 self.warnings.append(
-                    f"Frame {rig.group.frames[node]}: the clicks are {rig.click_miss(node):.0f} px from where "
-                    "the painted lines and the other frames put them. Check them, and the court's size."
+                    f"Frame {rig.group.frames[node]}: the clicks are {rig.click_miss(node):.0f} px from "
+                    "where the painted lines and the other frames put them. Check them and the court."
                 )
 
 

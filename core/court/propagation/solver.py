@@ -94,7 +94,7 @@ def _cost(states: Floats, factors: Sequence[Factor], leniency: float) -> float:
 def _linearised(
     states: Floats, columns: Ints, factor: Factor, leniency: float
 ) -> Iterator[tuple[Ints, Floats, Floats]]:
-    """The unknowns (B, U), weighted Jacobian (B, U, R) and weighted residuals (B, R, 1), a few blocks at a time."""
+    """The unknowns (B, U), weighted Jacobian (B, U, R) and residuals (B, R, 1), a few blocks at a time."""
     for start in range(0, len(factor.nodes), _BLOCKS_AT_ONCE):
         blocks = slice(start, start + _BLOCKS_AT_ONCE)
         nodes = factor.nodes[blocks]

@@ -85,7 +85,7 @@ def to_ideal(states: Floats, pixels: Floats) -> Floats:
 
 
 def bent(states: Floats, frames: Floats, knots: Floats, targets: Floats) -> Floats:
-    """`states`, one for each of `frames`, changed gradually so as to equal `targets` at the frames `knots`."""
+    """The `states` of `frames`, changed gradually so as to equal `targets` at the frames `knots`."""
     at = states[np.searchsorted(frames, knots)]
     changes = targets - at
     changes[:, ROTATION] = (_turns(targets) * _turns(at).inv()).as_rotvec()

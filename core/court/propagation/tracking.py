@@ -32,7 +32,7 @@ class Frame:
 
 @dataclass
 class Segment:
-    """A keyframe's points in each frame from itself up to and including the next keyframe, if no cut falls."""
+    """A keyframe's points in each frame from itself to the next keyframe inclusive, or to a cut."""
 
     keyframe: Frame
     points: Floats
@@ -110,7 +110,8 @@ class _Tracker:
                 self._lost.append(frame)
             return
         before = segment.alignments[-1].homography
-        segment.obscured += [lost.number for lost in self._lost if _obscured(lost, last)]
+        if self._lost and self._went_on_smoothly(segment, alignment, frame.number - last.number):
+            segment.obscured += [lost.number for lost in self._lost if _obscured(lost, last)]
         if not self._lost:
             self._velocity = _similarity(before, alignment.homography, segment.points[alignment.inliers])
         segment.frames.append(frame.number)
@@ -121,13 +122,23 @@ class _Tracker:
 
     def _align(self, segment: Segment, last: Frame, frame: Frame) -> flow.Alignment | None:
         before = segment.alignments[-1]
-        guess = np.linalg.matrix_power(self._velocity, frame.number - last.number) @ before.homography
+        guess = self._predicted(segment, frame.number - last.number)
         alignment = flow.align(segment.keyframe.flat, segment.points, frame.flat, guess)
         if alignment is not None and alignment.share > 0.6 * min(before.share, 0.7):
             return alignment
         guess = flow.shift_between(last.flat, frame.flat) @ before.homography
         other = flow.align(segment.keyframe.flat, segment.points, frame.flat, guess)
         return max(filter(None, (alignment, other)), key=lambda each: each.share, default=None)
+
+    def _went_on_smoothly(self, segment: Segment, alignment: flow.Alignment, steps: int) -> bool:
+        """Frames lost at a jump cut cannot be filled in from either side."""
+        points = segment.points[alignment.inliers]
+        expected = transform(self._predicted(segment, steps), points)
+        surprise = np.linalg.norm(expected - alignment.positions[alignment.inliers], axis=1).mean()
+        return bool(surprise < 0.01 * steps * max(segment.keyframe.flat.shape))
+
+    def _predicted(self, segment: Segment, steps: int) -> Floats:
+        return np.asarray(np.linalg.matrix_power(self._velocity, steps) @ segment.alignments[-1].homography)
 
     def _is_spent(self, segment: Segment) -> bool:
         latest = segment.alignments[-1]
