@@ -1,0 +1,78 @@
+"""Small controls that give the keyboard back, so that the action keys keep working."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QPushButton,
+    QSizePolicy,
+    QTreeWidget,
+)
+
+from ..widgets import describe_control, push_button
+
+
+def chooser(name: str, choices: Sequence[str], chosen: Callable[[int], object], tip: str = "") -> QComboBox:
+    box = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus, minimumContentsLength=8)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    box.addItems(choices)
+    box.activated.connect(chosen)
+    describe_control(box, name, tip)
+    return box
+
+
+def list_choices(box: QComboBox, choices: Sequence[str], current: str | None = None) -> None:
+    """Replace the choices, staying on the same one if it is still there."""
+    current = box.currentText() if current is None else current
+    box.clear()
+    box.addItems(choices)
+    box.setCurrentIndex(max(box.findText(current), 0))
+
+
+def set_up_spinner(box: QAbstractSpinBox, name: str, tip: str) -> None:
+    """Typing takes effect on Enter, which also leaves the field."""
+    box.setKeyboardTracking(False)
+    box.editingFinished.connect(box.clearFocus)
+    describe_control(box, name, tip)
+
+
+def command_button(action: QAction, title: str) -> QPushButton:
+    """A button for a command, which teaches its key."""
+    key = action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)
+    button = push_button(f"{title}  ({key})" if key else title, action.trigger)
+    button.setToolTip(action.toolTip())
+    button.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(button.setEnabled)
+    return button
+
+
+def table(name: str, titles: Sequence[str]) -> QTreeWidget:
+    """A flat table whose first column takes the spare room."""
+    view = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName=name)
+    view.setHeaderLabels(titles)
+    view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    view.header().setStretchLastSection(False)
+    view.header().setMinimumSectionSize(20)
+    view.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    view.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    return view
+
+
+def swatch(colour: str) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawRoundedRect(5, 5, 22, 22, 6, 6)
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon

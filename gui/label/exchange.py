@@ -1,0 +1,204 @@
+"""Labels coming in from files and going out to them. The format table is imported late: it is slow to load."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ...core.labels.labelset import LabelSet
+from ...core.progress import Progress
+from ...core.project.placing import find_placements, place
+from ...core.project.project import SUFFIX
+from ...core.project.recordings import Recording
+from .. import dialogs
+from ..workspace import Workspace
+from .roster import recordings_of
+from .session import Session
+
+
+class Exchange:
+    def __init__(self, session: Session, parent: Workspace) -> None:
+        self._session, self._bench, self._parent = session, session.bench, parent
+        self._sources: list[Path] = []
+
+    def open_path(self, path: Path) -> bool:
+        """A dropped label file becomes the user's own only if they have no labels to mix it up with."""
+        if path.suffix.lower() not in {suffix for each in _kinds().values() for suffix in each} and not any(
+            path.glob("*.eaf")
+        ):
+            return False
+        if self._session.sheet.lanes:
+            self.merge(path)
+        else:
+            self.import_labels(path)
+        return True
+
+    def ask_import(self) -> None:
+        if path := dialogs.ask_file(self._parent, "Add labels to mine", _with_all(_kinds())):
+            self.import_labels(path)
+
+    def ask_merge(self) -> None:
+        kinds = _with_all({"Projects": (SUFFIX,), **_kinds()})
+        if path := dialogs.ask_file(self._parent, "Merge another annotator's file", kinds):
+            self.merge(path)
+
+    def import_labels(self, path: Path) -> None:
+        session, annotator = self._session, self._session.sheet.annotator
+
+        def add(found: dict[str, LabelSet]) -> None:
+            if len(found) > 1:
+                self._add_annotators(path, found)
+            elif annotator in session.annotators:
+                (labels,) = found.values()
+                if self._bench.edit(
+                    f"Import {path.name}", lambda: session.store.add(labels, annotator, self._at_hand(labels))
+                ):
+                    self._tell(f"Added {_counted(labels)} from {path.name}.", labels.notices)
+
+        self._read(path, add)
+
+    def merge(self, path: Path) -> None:
+        self._read(path, lambda found: self._add_annotators(path, found))
+
+    def export_mine(self) -> None:
+        self._export("Export my labels", self._session.sheet.snapshot().label_set)
+
+    def export_take(self) -> None:
+        sheet, recording = self._session.sheet.snapshot(), self._session.recording
+        sheet.lanes = {recording: self._session.lanes}
+        sheet.reviews = {recording: self._session.review}
+        self._export("Export this take's labels", sheet.label_set)
+
+    def export_agreed(self) -> None:
+        if comparison := self._session.comparison:
+            self._export("Export the agreed labels", comparison.snapshot().agreed)
+
+    def place_labels(self, also_uncertain: bool) -> None:
+        """Put labels that came before their takes onto them. Other files' labels move only when asked."""
+        session = self._session
+        found = (
+            find_placements(session.store, session.store.recordings.all(), session.roster.catalogue())
+            if self._bench.library
+            else []
+        )
+        chosen = [each for each in found if each.certain or also_uncertain]
+        if chosen:
+            at_hand = {
+                file: session.roster.by_name[file].recording() for each in chosen for file in each.files
+            }
+            if self._bench.edit(
+                "Place labels on the library's takes", lambda: place(session.store, chosen, at_hand)
+            ):
+                self._bench.notify(f"The labels of {len(chosen):,} takes are now on this library's takes.")
+        elif also_uncertain:
+            self._bench.notify("No other labels have a take of their name in this library.")
+        if left := len(found) - len(chosen):
+            self._bench.warn(
+                f"{left:,} labelled takes at the end of the list have namesakes in this library. "
+                "If they are the same motions, choose Label ▸ Place labels on namesakes."
+            )
+
+    def _read(self, path: Path, then: Callable[[dict[str, LabelSet]], None]) -> None:
+        session = self._session
+        roster, takes, take = session.roster, session.roster.catalogue(), session.entry and session.entry.name
+
+        def read(progress: Progress) -> dict[str, LabelSet]:
+            from ...core.project.merging import read_annotators
+
+            return read_annotators(path, takes, take)
+
+        def arrive(found: dict[str, LabelSet]) -> None:
+            # The labels were put on the rows of the takes that were at hand then.
+            if session.roster is not roster and session.roster.catalogue() != takes:
+                self._read(path, then)
+                return
+            self._sources.append(path)
+            session.leaving.emit()
+            then(found)
+
+        self._bench.jobs.start(f"labels {path}", f"Reading {path.name}", read, arrive)
+
+    def _add_annotators(self, path: Path, found: dict[str, LabelSet]) -> None:
+        """Always as someone new, so that nobody's labels are changed."""
+        from ...core.project.merging import same_work
+
+        session, store = self._session, self._session.store
+        present = [store.label_set(annotator) for annotator in session.annotators]
+        new = {
+            name: labels
+            for name, labels in found.items()
+            if not any(same_work(labels, each) for each in present)
+        }
+        added: list[int] = []
+
+        def add() -> None:
+            for name, labels in new.items():
+                added.append(store.annotators.add(store.annotators.unused_name(name)))
+                store.add(labels, added[-1], self._at_hand(labels))
+
+        if not new:
+            self._bench.notify(f"The project already has everything in {path.name}.")
+        elif self._bench.edit(f"Merge {path.name}", add):
+            session.choose("compared annotator", added[-1])
+            told = (
+                f"{session.annotators[each]} ({_counted(labels)})"
+                for each, labels in zip(added, new.values(), strict=True)
+            )
+            self._tell(
+                f"Added as another annotator: {', '.join(told)}.",
+                [notice for each in new.values() for notice in each.notices],
+            )
+
+    def _at_hand(self, labels: LabelSet) -> dict[str, Recording]:
+        return {
+            entry.name: entry.recording()
+            for entry in self._session.roster.at_hand()
+            if entry.name in labels.takes
+        }
+
+    def _export(self, title: str, gather: Callable[[dict[int, Recording]], LabelSet]) -> None:
+        from ...core.labels.files import FORMATS, WRITABLE, write_labels
+
+        session, project = self._session, self._bench.project.path
+        formats = {FORMATS[name].title: name for name in WRITABLE}
+        chosen = dialogs.ask_output(
+            self._parent,
+            title,
+            f"{project.stem} labels",
+            {each: FORMATS[name].suffixes for each, name in formats.items()},
+        )
+        if chosen is None:
+            return
+        path, entries, takes, inputs = (
+            chosen[0],
+            session.roster.by_id.copy(),
+            session.roster.catalogue(),
+            [project, *self._sources],
+        )
+
+        def write(progress: Progress) -> tuple[str, list[str]]:
+            labels = gather(recordings_of(entries))
+            notices = write_labels(labels, path, formats[chosen[1]], takes, inputs)
+            return f"Exported {_counted(labels)} as {path.name}.", labels.notices + notices
+
+        self._bench.jobs.start(
+            f"labels {path}", f"Writing {path.name}", write, lambda told: self._tell(*told)
+        )
+
+    def _tell(self, outcome: str, notices: list[str]) -> None:
+        if notices:
+            self._bench.warn(" ".join([outcome, *notices]))
+        else:
+            self._bench.notify(outcome)
+
+
+def _kinds() -> dict[str, tuple[str, ...]]:
+    from ...core.labels.files import FORMATS
+
+    return {entry.title: entry.suffixes for entry in FORMATS.values()}
+
+
+def _with_all(kinds: dict[str, tuple[str, ...]]) -> dialogs.Kinds:
+    return {"Labels": sorted({suffix for suffixes in kinds.values() for suffix in suffixes}), **kinds}
+
+
+def _counted(labels: LabelSet) -> str:
+    return f"{len(labels.intervals):,} intervals on {len(labels.takes):,} takes"

@@ -1,0 +1,124 @@
+"""The timeline: poses or a filmstrip, curves that help to find edges, and a lane an action."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from ...core.geometry.timing import nearest_samples
+from ..panels.timeline.curve import CurveRow
+from ..panels.timeline.filmstrip import FilmstripRow
+from ..panels.timeline.poses import PoseRow
+from ..panels.timeline.row import Row
+from ..panels.timeline.timeline import Timeline
+from .action_keys import ActionKeys
+from .curves import TITLES, edge_curves
+from .editor import Editor
+from .lane_mouse import LaneMouse
+from .lane_row import LaneRow, Look
+from .session import Kind, Session
+from .stage import Stage
+
+_CURVE_HEIGHT = 18
+_LANE_HEIGHT = 14
+
+
+class LanesPanel(QScrollArea):
+    def __init__(self, session: Session, editor: Editor, keys: ActionKeys, stage: Stage) -> None:
+        super().__init__(
+            widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        self._session, self._keys, self._stage = session, keys, stage
+        bench = session.bench
+        self.timeline = Timeline(
+            bench.playhead, bench.theme, self.fontMetrics().horizontalAdvance("throw from below") + 42
+        )
+        self.timeline.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setWidget(self.timeline)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.mouse = LaneMouse(session, editor, self.timeline)
+        self.lanes: dict[str, LaneRow] = {}
+        self.poses: PoseRow | None = None
+        self.curves: list[CurveRow] = []
+        self.filmstrip: FilmstripRow | None = None
+        self._shown_selection = session.selection
+        session.changed.connect(self.show_lanes)
+        stage.video_changed.connect(self._show_video)
+
+    def show_entry(self) -> None:
+        entry, stage = self._session.entry, self._stage
+        is_video = entry is not None and entry.is_video
+        if not (self.filmstrip if is_video else self.poses):
+            self._replace_top_rows(is_video)
+        self._show_video()
+        if self.poses is None:
+            return
+        if stage.body is None or not (entry and entry.take):
+            self.poses.set_body(None)
+            for curve in self.curves:
+                curve.set_values(None)
+            return
+        frames = np.arange(entry.take.frame_count)
+        self.poses.set_body(stage.body[nearest_samples(stage.rows, frames)])
+        for curve, (values, limits) in zip(self.curves, edge_curves(stage.body), strict=True):
+            curve.set_values(np.interp(frames, stage.rows, values), limits)
+
+    def show_lanes(self) -> None:
+        session, drag, unfinished = self._session, self.mouse.dragging, self._keys.open_spans()
+        lifted = drag.item if drag and drag.span else None
+        if drag and drag.span:
+            unfinished[drag.action] = drag.span
+        used = {
+            *session.lanes,
+            *session.other_lanes,
+            *unfinished,
+            *(item.action for item in session.suggested),
+        }
+        actions = [
+            each for each in session.actions if each.name not in session.hidden_lanes or each.name in used
+        ]
+        if actions != [lane.action for lane in self.lanes.values()]:
+            for lane in self.lanes.values():
+                self.timeline.remove_row(lane)
+            self.lanes = {action.name: LaneRow(action, _LANE_HEIGHT, self.mouse) for action in actions}
+            for lane in self.lanes.values():
+                self.timeline.add_row(lane)
+        selection, labels, others = session.selection, session.lanes, session.other_lanes
+        for name, lane in self.lanes.items():
+            look = Look(
+                tuple(span for span in labels.get(name, ()) if (Kind.LABEL, name, span) != lifted),
+                tuple(others.get(name, ())) if session.comparison else None,
+                tuple(
+                    (item.span, score)
+                    for item, score in session.suggested.items()
+                    if item.action == name and item != lifted
+                ),
+                tuple(
+                    (item.span, each.settled)
+                    for item, each in session.disputes.items()
+                    if item.action == name
+                ),
+                selection if selection and selection.action == name and not lifted else None,
+                unfinished.get(name),
+            )
+            lane.set_look(look)
+        if selection and selection != self._shown_selection and selection.action in self.lanes:
+            self.ensureVisible(
+                0, self.timeline.rects()[self.lanes[selection.action]].center().y(), 0, _LANE_HEIGHT // 2
+            )
+        self._shown_selection = selection
+
+    def _show_video(self) -> None:
+        if self.filmstrip:
+            self.filmstrip.set_video(self._stage.video)
+
+    def _replace_top_rows(self, is_video: bool) -> None:
+        for row in self._top_rows():
+            self.timeline.remove_row(row)
+        self.filmstrip = FilmstripRow() if is_video else None
+        self.poses = None if is_video else PoseRow(self._session.bench.theme, height=46)
+        self.curves = [] if is_video else [CurveRow(title, _CURVE_HEIGHT) for title in TITLES]
+        for row in self._top_rows():
+            self.timeline.add_row(row, before=next(iter(self.lanes.values()), None))
+
+    def _top_rows(self) -> list[Row]:
+        return [row for row in (self.filmstrip, self.poses, *self.curves) if row]

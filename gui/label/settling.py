@@ -1,0 +1,77 @@
+"""Going from one disagreement to the next, and settling them. Both annotators' labels stay as they are."""
+
+from collections.abc import Sequence
+
+from ...core.labels.intervals import Span
+from ...core.project.comparison import Dispute
+from .session import Item, Kind, Session
+
+
+class Settling:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.action: str | None = None
+        """Only this action's disagreements are visited, if one is given."""
+
+    @property
+    def selected(self) -> Dispute | None:
+        item = self._session.selected(Kind.DISPUTE)
+        return self._session.disputes.get(item) if item else None
+
+    def show_next(self, direction: int = 1) -> None:
+        """The next or previous open one, through the takes and round the end."""
+        session = self._session
+        comparison, entries, selected = session.comparison, session.roster.entries, self.selected
+        if comparison is None or not entries:
+            return
+        here = entries.index(session.entry) if session.entry else 0
+        for offset in range(len(entries) + 1):
+            entry = entries[(here + direction * offset) % len(entries)]
+            disputes = comparison.disputes(entry.id, entry.fps)[::direction]
+            if offset == 0 and selected in disputes:
+                disputes = disputes[disputes.index(selected) + 1 :]
+            for dispute in disputes:
+                if dispute.settled is None and self.action in (None, dispute.action):
+                    session.go(entry)
+                    session.select(Item(Kind.DISPUTE, dispute.action, dispute.span), seek=True)
+                    return
+        session.bench.notify("No open disagreement is left.")
+
+    def keep_mine(self) -> None:
+        if dispute := self.selected:
+            self._settle(dispute, dispute.first)
+
+    def keep_theirs(self) -> None:
+        if dispute := self.selected:
+            self._settle(dispute, dispute.second)
+
+    def keep_marked(self) -> None:
+        dispute, marks = self.selected, self._session.bench.playhead.marks
+        if dispute and marks and marks[0] < dispute.span[1] and dispute.span[0] < marks[1]:
+            self._settle(dispute, [marks])
+        else:
+            self._session.bench.notify("Mark the right edges with I and O first, across the disagreement.")
+
+    def reopen(self) -> None:
+        if (dispute := self.selected) and dispute.settled is not None:
+            self._settle(dispute, None)
+
+    def _settle(self, dispute: Dispute, kept: Sequence[Span] | None) -> None:
+        session = self._session
+        assert session.comparison is not None
+        pair, span = session.comparison.pair, dispute.span
+        # An earlier verdict may reach past the disagreement.
+        earlier = (
+            min([span, *(dispute.settled or ())])[0],
+            max(stop for _, stop in [span, *(dispute.settled or ())]),
+        )
+
+        def settle(recording: int) -> None:
+            session.store.settle(pair, recording, dispute.action, earlier, None)
+            session.store.settle(pair, recording, dispute.action, span, kept)
+
+        if (
+            session.edit(f"{'Reopen' if kept is None else 'Settle'} {dispute.action}", settle)
+            and kept is not None
+        ):
+            self.show_next()

@@ -1,0 +1,97 @@
+"""The queue of suggestions, and the buttons that answer them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
+
+from ...core.recognition.suggestions import Order
+from ..actions import ActionTable
+from ..panels.placeholder import Placeholder
+from ..widgets import column, plain_label, push_button, row
+from .controls import chooser, command_button, list_choices, swatch, table
+from .roster import Entry
+from .session import Item, Session
+from .suggesting import Suggesting
+
+_ORDERS = {"Most confident first": Order.CONFIDENT, "Most informative first": Order.INFORMATIVE}
+_LISTED = 40
+
+
+class SuggestionPanel(QWidget):
+    def __init__(self, session: Session, suggesting: Suggesting, commands: ActionTable) -> None:
+        super().__init__()
+        self._session, self._suggesting = session, suggesting
+        self._listed: list[tuple[Entry, Item, float]] = []
+        self.action = chooser("Action to suggest", [], self._choose)
+        tip = "The most informative are those that the model is least sure of: your answers teach it the most"
+        self.order = chooser("Order", list(_ORDERS), self._choose, tip)
+        self.table = table("Suggestions", ["Take", "Action", "Score"])
+        self.table.itemPressed.connect(self._open)
+        self.summary = plain_label(role="muted")
+        plays = QCheckBox("Play each", checked=suggesting.plays, focusPolicy=Qt.FocusPolicy.TabFocus)
+        plays.toggled.connect(self._set_plays)
+        answers = (
+            command_button(commands[name], title)
+            for name, title in (("accept", "Accept"), ("reject", "Reject"))
+        )
+        content = column(
+            self.table,
+            row(self.summary, None, plays),
+            row(*answers),
+            row(command_button(commands["next_suggestion"], "Skip"), push_button("Stop", suggesting.stop)),
+        )
+        self.placeholder = Placeholder(session.bench.theme, content, "lightbulb-on-outline")
+        column(self.action, self.order, self.placeholder, margin=8, into=self)
+        suggesting.changed.connect(self._show)
+        session.reloaded.connect(self._list_actions)
+        session.changed.connect(self._show_selection)
+        self._list_actions()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    def _set_plays(self, plays: bool) -> None:
+        self._suggesting.plays = plays
+
+    def _choose(self, _index: int) -> None:
+        action = self.action.currentText() if self.action.currentIndex() else None
+        self._suggesting.choose(action, _ORDERS[self.order.currentText()])
+
+    def _list_actions(self) -> None:
+        self._swatches = {action.name: swatch(action.colour) for action in self._session.actions}
+        list_choices(self.action, ["Every labelled action", *self._session.sheet.actions])
+
+    def _open(self, line: QTreeWidgetItem) -> None:
+        self._suggesting.show(*self._listed[self.table.indexOfTopLevelItem(line)][:2])
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        suggesting, waiting = self._suggesting, self._suggesting.waiting()
+        self._listed = waiting[:_LISTED]
+        self.table.clear()
+        for entry, item, confidence in self._listed:
+            line = QTreeWidgetItem(self.table, [entry.title, item.action, f"{confidence:.2f}"])
+            line.setIcon(1, self._swatches[item.action])
+        self.summary.setText(f"{len(waiting):,} waiting")
+        self._show_selection()
+        if waiting:
+            self.placeholder.show_content()
+        elif self._session.bench.library is None:
+            self.placeholder.show_hint("Suggestions need a library of takes.")
+        elif suggesting.busy:
+            self.placeholder.show_hint("Learning from your labels…")
+        elif suggesting.started:
+            self.placeholder.show_hint(
+                "Nothing to suggest. Label another example, and the model tries again."
+            )
+        else:
+            hint = "Label an action in a take or two, and the model looks for it in the others."
+            self.placeholder.show_hint(hint, ("Suggest  (N)", suggesting.show_next))
+
+    def _show_selection(self) -> None:
+        chosen = self._session.entry, self._session.selection
+        self.table.clearSelection()
+        for number, listed in enumerate(self._listed):
+            if listed[:2] == chosen and (line := self.table.topLevelItem(number)):
+                line.setSelected(True)

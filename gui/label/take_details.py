@@ -1,0 +1,68 @@
+"""The current take: its name and description, its status, and the notes on it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+
+from ..actions import ActionTable
+from ..widgets import column, describe_control, plain_label, plain_tip, row, set_role
+from .controls import command_button
+from .editor import Editor
+from .session import Session
+from .take_rows import standing
+
+_STORE_TYPING_AFTER_MS = 1000
+
+
+class TakeDetails(QWidget):
+    def __init__(self, session: Session, editor: Editor, commands: ActionTable) -> None:
+        super().__init__()
+        self._session, self._editor = session, editor
+        self.name = plain_label(role="heading")
+        self.status = plain_label(role="muted")
+        self.description = plain_label(role="muted", wrap=True)
+        self.description.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # Fixed sizes spare the window a new layout for every take.
+        self.description.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 1)
+        for label in (self.name, self.description):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.note = QLineEdit(placeholderText="Note on the motion (F2)")
+        self.comment = QLineEdit(placeholderText="Comment on the labels")
+        self._pause = QTimer(self, singleShot=True, interval=_STORE_TYPING_AFTER_MS)
+        self._pause.timeout.connect(self._store_notes)
+        for field in (self.note, self.comment):
+            describe_control(field, field.placeholderText())
+            field.textEdited.connect(lambda text: self._pause.start())
+            field.editingFinished.connect(self._store_notes)
+            field.returnPressed.connect(field.clearFocus)
+        heading = row(self.name, self.status)
+        heading.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        buttons = row(command_button(commands["done"], "Done"), command_button(commands["flag"], "Flag"))
+        column(heading, self.description, buttons, self.note, self.comment, margin=8, spacing=4, into=self)
+        session.leaving.connect(self._store_notes)
+        session.changed.connect(self._show)
+        self._show()
+
+    def _store_notes(self) -> None:
+        self._pause.stop()
+        if self.note.isModified() or self.comment.isModified():
+            review = replace(self._session.review, note=self.note.text(), comment=self.comment.text())
+            self.note.setModified(False)
+            self.comment.setModified(False)
+            self._editor.set_review("Note", review)
+
+    def _show(self) -> None:
+        session, entry = self._session, self._session.entry
+        words, _, colour = standing(session.sheet, session.recording).value
+        self.setEnabled(entry is not None)
+        self.name.setText(entry.title if entry else "No take")
+        self.status.setText(words if entry else "")
+        set_role(self.status, colour if colour != "accent" else "muted")
+        copy = f" (a copy of {entry.take.copy_of})" if entry and entry.take and entry.take.copy_of else ""
+        self.description.setText(entry.description + copy if entry else "")
+        self.description.setToolTip(plain_tip(f"{entry.name}\n{self.description.text()}") if entry else "")
+        for field, text in ((self.note, session.review.note), (self.comment, session.review.comment)):
+            if not field.isModified() and field.text() != text:
+                field.setText(text)
+                field.setCursorPosition(0)

@@ -1,0 +1,153 @@
+"""The list of takes, with search, filters and progress."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QListView, QProgressBar, QWidget
+
+from ..panels.placeholder import Placeholder
+from ..widgets import column, describe_control, plain_label, row
+from .controls import chooser, list_choices
+from .roster import Entry
+from .session import Session
+from .take_rows import Standing, TakeRows, standing
+
+_STATUSES = {
+    "Any status": set(Standing),
+    "To do": {Standing.UNSEEN, Standing.STARTED},
+    "Not yet looked at": {Standing.UNSEEN},
+    "Started": {Standing.STARTED},
+    "Done": {Standing.DONE, Standing.EMPTY},
+    "Flagged": {Standing.FLAGGED},
+}
+_WITHOUT = "Done, without the action"
+
+
+class TakeList(QWidget):
+    """It is filtered when a filter changes, not after an edit, so a take never vanishes while in use."""
+
+    def __init__(self, session: Session, leave_field: Callable[[], None]) -> None:
+        super().__init__()
+        self._session, self._leave_field = session, leave_field
+        self.shown: list[Entry] = []
+        self._rows: dict[Entry, int] = {}
+
+        self.search = QLineEdit(placeholderText="Search names, descriptions, notes", clearButtonEnabled=True)
+        describe_control(self.search, "Search takes", "Every word must match (Ctrl+F)")
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._open_first)
+        self.status: QComboBox = chooser("Status", [*_STATUSES, _WITHOUT], lambda index: self._filter())
+        self.action: QComboBox = chooser("Action", [], lambda index: self._filter())
+
+        # The names live in a Qt model: one in Python would be called for each row at every layout.
+        self._model = QStringListModel(self)
+        self.view = QListView(
+            uniformItemSizes=True, accessibleName="Takes", focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        self.view.setModel(self._model)
+        self.view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view.setItemDelegate(TakeRows(session, lambda number: self.shown[number], self.view))
+        self.view.pressed.connect(lambda index: self._open(self.shown[index.row()]))
+        self.placeholder = Placeholder(session.bench.theme, self.view, "format-list-checks")
+
+        self.progress = plain_label(role="muted")
+        self._bar = QProgressBar(textVisible=False, accessibleName="Takes done")
+        filters = column(self.search, row(self.status, self.action), margin=6)
+        column(
+            filters,
+            self.placeholder,
+            column(self.progress, self._bar, margin=8, spacing=4),
+            spacing=0,
+            into=self,
+        )
+        for signal in (session.roster_changed, session.reloaded):
+            signal.connect(self._list)
+        session.entry_changed.connect(self._show_current)
+        session.touched.connect(self._show_entry)
+        self._list()
+
+    def step(self, rows: int) -> bool:
+        """Go to a neighbour in the list as it is filtered. False at its end."""
+        entry = self._session.entry
+        number = self._rows[entry] + rows if entry in self._rows else 0
+        if not 0 <= number < len(self.shown):
+            return False
+        self._session.go(self.shown[number])
+        return True
+
+    def step_to_unfinished(self) -> bool:
+        """Go on to the next take that is still to do, round the end of the list."""
+        session = self._session
+        after = self._rows[session.entry] + 1 if session.entry in self._rows else 0
+        for offset in range(len(self.shown)):
+            entry = self.shown[(after + offset) % len(self.shown)]
+            if entry is not session.entry and standing(session.sheet, entry.id) in _STATUSES["To do"]:
+                session.go(entry)
+                return True
+        return False
+
+    def _list(self) -> None:
+        list_choices(self.action, ["Any action", *self._session.sheet.actions])
+        self._filter()
+
+    def _filter(self) -> None:
+        session = self._session
+        entries, sheet = session.roster.entries, session.sheet
+        action = self.action.currentText() if self.action.currentIndex() else None
+        without = self.status.currentText() == _WITHOUT
+        if self.status.currentIndex():
+            wanted = _STATUSES["Done" if without else self.status.currentText()]
+            entries = [entry for entry in entries if standing(sheet, entry.id) in wanted]
+        if action:
+            entries = [entry for entry in entries if (action in sheet.lanes.get(entry.id, ())) != without]
+        elif without:
+            entries = [entry for entry in entries if entry.id not in sheet.lanes]
+        if words := self.search.text().casefold().split():
+            entries = [entry for entry in entries if all(map(self._searched_text(entry).__contains__, words))]
+        self.shown = entries
+        self._rows = {entry: number for number, entry in enumerate(entries)}
+        self._model.setStringList([entry.name for entry in entries])
+        if entries:
+            self.placeholder.show_content()
+        elif session.roster.entries:
+            self.placeholder.show_hint("No take matches.", ("Clear the filters", self._clear))
+        else:
+            offer = "Open a folder…", lambda: session.bench.run("open_library")
+            self.placeholder.show_hint("Open a folder of mocap takes, or drop a video here.", offer)
+        self._show_progress()
+        self._show_current()
+
+    def _searched_text(self, entry: Entry) -> str:
+        review = self._session.sheet.review(entry.id)
+        return f"{entry.name} {entry.description} {review.note} {review.comment}".casefold()
+
+    def _clear(self) -> None:
+        self.status.setCurrentIndex(0)
+        self.action.setCurrentIndex(0)
+        self.search.clear()
+        self._filter()
+
+    def _open(self, entry: Entry) -> None:
+        self._leave_field()
+        self._session.go(entry)
+
+    def _open_first(self) -> None:
+        if self.shown:
+            self._open(self.shown[0])
+
+    def _show_current(self) -> None:
+        entry = self._session.entry
+        self.view.setCurrentIndex(self._model.index(self._rows.get(entry, -1) if entry else -1))
+
+    def _show_entry(self, entry: Entry) -> None:
+        if entry in self._rows:
+            self.view.update(self._model.index(self._rows[entry]))
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        done, total = self._session.sheet.done_count, len(self._session.roster.entries)
+        shown = f" · {len(self.shown):,} shown" if len(self.shown) != total else ""
+        self.progress.setText(f"{done:,} of {total:,} done{shown}")
+        self._bar.setMaximum(max(total, 1))
+        self._bar.setValue(done)

@@ -1,0 +1,247 @@
+"""The Label workspace: a list of takes, the figure, a lane an action, suggestions and a second opinion."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMenu, QSpinBox, QTabWidget, QWidget
+
+from ...core.labels.labelset import Status
+from ...core.motion.loading import TAKE_SUFFIXES
+from ...core.video.reader import VIDEO_SUFFIXES
+from ..widgets import column, plain_label
+from ..workbench import Workbench
+from ..workspace import Workspace
+from .action_keys import ActionKeys, typing
+from .action_panel import ActionPanel
+from .agreement_panel import AgreementPanel
+from .annotator_bar import AnnotatorBar
+from .commands import label_commands
+from .controls import chooser, set_up_spinner
+from .editor import Editor
+from .exchange import Exchange
+from .lanes_panel import LanesPanel
+from .position import Position
+from .session import Kind, Session
+from .settling import Settling
+from .stage import Stage
+from .suggesting import Suggesting
+from .suggestion_panel import SuggestionPanel
+from .take_details import TakeDetails
+from .take_list import TakeList
+
+_TOOLS = (
+    ("previous_take", "next_take"),
+    ("split", "merge", "delete", "loop_interval", "find_similar"),
+    ("import_labels", "export_labels", "merge_annotator", "attach_video"),
+)
+_CONTEXT_MENU = (
+    "accept",
+    "reject",
+    "keep_mine",
+    "keep_theirs",
+    "loop_interval",
+    "split",
+    "merge",
+    "find_similar",
+    "delete",
+)
+
+
+class LabelWorkspace(Workspace):
+    name = "Label"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.session = session = Session(bench, self)
+        self.editor = Editor(session)
+        self.keys = ActionKeys(session, self.editor)
+        self.suggesting = Suggesting(session, self.editor)
+        self.settling = Settling(session)
+        self.exchange = Exchange(session, self)
+        self.stage = Stage(session)
+        self.lanes = LanesPanel(session, self.editor, self.keys, self.stage)
+        self.takes = TakeList(session, self.leave_field)
+        self.annotators = AnnotatorBar(session)
+        self.position = Position(session, self.stage, self.lanes)
+        self.commands.add(label_commands(self))
+        self.details = TakeDetails(session, self.editor, self.commands)
+        self.suggestions = SuggestionPanel(session, self.suggesting, self.commands)
+        self.agreement = AgreementPanel(session, self.settling, self.commands)
+        self.action_panel = ActionPanel(session)
+        self._lay_out()
+        self._fill_toolbar()
+
+        timeline = self.lanes.timeline
+        timeline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        timeline.customContextMenuRequested.connect(self._show_context_menu)
+        self.action_panel.finished_typing.connect(self.leave_field)
+        session.changed.connect(self.commands.refresh)
+        bench.library_changed.connect(self._take_library)
+        bench.video_changed.connect(session.list_again)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+        QTimer.singleShot(0, self, self._place_labels)
+
+    def size_docks(self) -> None:
+        self.resizeDocks(self.docks[:2], [250, 270], Qt.Orientation.Horizontal)
+        wanted = min(self.lanes.timeline.minimumHeight() + 4, round(0.62 * self.height()))
+        self.resizeDocks(self.docks[2:], [max(wanted, round(0.52 * self.height()))], Qt.Orientation.Vertical)
+
+    def activate(self) -> None:
+        self.session.in_front = True
+        self.position.arrive()
+        self.leave_field()
+        # The window has no handle to filter until it has been shown.
+        self.window().winId()
+        self.window().windowHandle().installEventFilter(self.keys)
+
+    def deactivate(self) -> None:
+        self.session.leaving.emit()
+        self.position.remember()
+        self.session.in_front = False
+        self.window().windowHandle().removeEventFilter(self.keys)
+
+    def release(self) -> None:
+        self.suggesting.stop()
+        self.lanes.timeline.release()
+        self.stage.release()
+        self.stage.video_panel.release()
+
+    def show_frame(self, frame: int) -> None:
+        self.keys.follow(frame)
+        self.stage.show_frame(frame)
+        self.position.follow(frame)
+        if self.keys.open_spans():
+            self.lanes.show_lanes()
+
+    def zoom(self, steps: int) -> None:
+        self.lanes.timeline.zoom(steps)
+
+    def escape(self) -> bool:
+        playhead = self.bench.playhead
+        if typing():
+            self.leave_field()
+        elif self.lanes.mouse.cancel() or self.keys.cancel():
+            pass
+        elif self.session.selection:
+            self.session.select(None)
+        elif playhead.marks:
+            playhead.set_marks(None)
+        else:
+            return False
+        return True
+
+    def open_path(self, path: Path) -> bool:
+        suffix = path.suffix.lower()
+        if suffix in TAKE_SUFFIXES:
+            return self.position.go_to_take(path)
+        if suffix in VIDEO_SUFFIXES:
+            # The demo passes a video on, to be given a project of its own.
+            is_demo = self.bench.project.state.get("generated")
+            return (
+                not is_demo or self.session.roster.video_at(path) is not None
+            ) and self.position.go_to_video(path)
+        return self.exchange.open_path(path)
+
+    def leave_field(self) -> None:
+        self.lanes.timeline.setFocus()
+
+    def find_take(self) -> None:
+        self.docks[0].show()
+        self.takes.search.setFocus()
+        self.takes.search.selectAll()
+
+    def write_note(self) -> None:
+        self.docks[1].show()
+        self.details.note.setFocus()
+        self.details.note.end(False)
+
+    def finish_take(self) -> None:
+        self.session.leaving.emit()
+        reviewing = self.suggesting.started and self.session.suggested
+        if not self.editor.set_status(Status.DONE):
+            return
+        if reviewing:
+            self.suggesting.show_next()
+        elif not self.takes.step_to_unfinished():
+            self.bench.notify("No other take in this list is left to do.")
+
+    def delete(self) -> None:
+        if self.session.selected(Kind.SUGGESTION):
+            self.suggesting.reject()
+        elif self.session.selected(Kind.DISPUTE):
+            self.settling.reopen()
+        else:
+            self.editor.delete()
+
+    def find_similar(self) -> None:
+        entry, item = self.session.entry, self.session.selection
+        if entry and item and (path := entry.recording().path):
+            self.bench.find_similar(path, *item.span)
+
+    def next_suggestion(self) -> None:
+        self.tabs.setCurrentWidget(self.suggestions)
+        self.suggesting.show_next()
+
+    def next_dispute(self, direction: int) -> None:
+        self.tabs.setCurrentWidget(self.agreement)
+        self.settling.show_next(direction)
+
+    def _lay_out(self) -> None:
+        area = Qt.DockWidgetArea
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.setStyleSheet("QTabBar::tab { padding: 5px 6px; }")
+        for title, panel in (
+            ("Suggestions", self.suggestions),
+            ("Agreement", self.agreement),
+            ("Actions", self.action_panel),
+        ):
+            self.tabs.addTab(panel, title)
+        self.setCentralWidget(self.stage)
+        self.setCorner(Qt.Corner.BottomLeftCorner, area.LeftDockWidgetArea)
+        self.setCorner(Qt.Corner.BottomRightCorner, area.RightDockWidgetArea)
+        self.add_dock("Takes", self.takes, area.LeftDockWidgetArea)
+        self.add_dock("This take", column(self.details, self.tabs, spacing=0), area.RightDockWidgetArea)
+        # Fifteen lanes and the figure need every pixel of a small screen.
+        self.add_dock("Lanes", self.lanes, area.BottomDockWidgetArea).setTitleBarWidget(QWidget())
+
+    def _fill_toolbar(self) -> None:
+        for names in _TOOLS:
+            self.toolbar.addActions([self.commands[name] for name in names])
+            self.toolbar.addSeparator()
+        tip = "During playback: label while an action's key is down, or from one press to the next"
+        self.key_mode = chooser(
+            "Action keys", ["Hold keys", "Toggle keys"], lambda index: self.keys.set_toggles(bool(index)), tip
+        )
+        self.key_mode.setCurrentIndex(self.keys.toggles)
+        self.key_mode.setFixedWidth(120)
+        self.reaction = QSpinBox(suffix=" ms", maximum=1000, singleStep=25, value=self.keys.reaction_ms)
+        set_up_spinner(
+            self.reaction, "Reaction time", "Edges that you key during playback are moved this much earlier"
+        )
+        self.reaction.valueChanged.connect(self.keys.set_reaction)
+        for widget in (self.key_mode, plain_label("  Reaction ", "muted"), self.reaction, self.annotators):
+            self.toolbar.addWidget(widget)
+
+    def _take_library(self) -> None:
+        self.session.list_again()
+        self._place_labels()
+
+    def _place_labels(self) -> None:
+        self.exchange.place_labels(also_uncertain=False)
+
+    def _follow_focus(self, _old: QWidget | None, _new: QWidget | None) -> None:
+        """Enter and the arrows belong to a field while it is being typed in."""
+        if self.active:
+            self.commands.refresh()
+
+    def _show_context_menu(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions([self.commands[name] for name in _CONTEXT_MENU if self.commands[name].isEnabled()])
+        if self.session.selection:
+            menu.popup(self.lanes.timeline.mapToGlobal(at))
+        else:
+            menu.close()
