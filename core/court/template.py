@@ -118,6 +118,6 @@ def _closest(typed: str, names: Iterable[str], what: str) -> str:
     key = spelling_key(typed)
     if key in known:
         return known[key]
-    close = difflib.get_close_matches(key, known, n=3, cutoff=0.0)
+    close = difflib.get_close_matches(key[:60], known, n=3, cutoff=0.0)
     hint = f"; the closest are: {', '.join(known[name] for name in close)}" if close else ""
-    raise MotrellisError(f"'{typed}' is not a {what}{hint}")
+    raise MotrellisError(f"{typed[:60]!r} is not a {what}{hint}")

@@ -89,12 +89,12 @@ def test_two_swapped_clicks_are_named(count, pair):
     assert list(problem.corrected) == clicks
 
 
-@pytest.mark.parametrize("count", [5, 7])
-def test_a_click_with_its_neighbours_name_is_renamed(count):
+@pytest.mark.parametrize(
+    ("count", "wrong"), [(5, "near left lane corner"), (7, "far left free-throw circle")]
+)
+def test_a_click_with_its_neighbours_name_is_renamed(count, wrong):
     clicks = CLICKS[:count]
-    problem = review(
-        [*clicks[:4], replace(clicks[4], landmark="far left free-throw circle"), *clicks[5:]]
-    ).problem
+    problem = review([*clicks[:4], replace(clicks[4], landmark=wrong), *clicks[5:]]).problem
     assert problem.culprits == (4,)
     assert "looks like the far left lane corner" in problem.message
     assert list(problem.corrected) == clicks

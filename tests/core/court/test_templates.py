@@ -114,5 +114,5 @@ def test_a_landmark_that_was_copied_and_not_renamed_is_refused(tmp_path):
     (tmp_path / "mat.json").write_text(
         json.dumps(MAT).replace('"landmarks": {', '"landmarks": {"a": [0, 0], "a": [1, 1], ')
     )
-    with pytest.raises(FileError, match="'a' .* twice"):
+    with pytest.raises(FileError, match=r"'a' .* twice"):
         load_court(tmp_path / "mat.json")

@@ -1,0 +1,94 @@
+"""The line above the picture that says what to do next, or what is wrong."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ..widgets import plain_label, plain_tip, plain_title, push_button, row, set_role
+from .editor import Editor
+from .state import CourtState
+
+
+class Advice(NamedTuple):
+    text: str
+    role: str = ""
+    offer: tuple[str, Callable[[], object]] | None = None
+
+
+class Guide(QWidget):
+    """Its height is fixed, so that the picture never shifts under the pointer."""
+
+    def __init__(self, state: CourtState, editor: Editor) -> None:
+        super().__init__()
+        self._state, self._editor = state, editor
+        self._advice = Advice("")
+        self.label = plain_label(wrap=True)
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.button = push_button("", lambda: self._advice.offer and self._advice.offer[1]())
+        self.button.hide()
+        row(self.label, self.button, into=self).layout().setStretch(0, 1)
+        self.setContentsMargins(10, 0, 6, 0)
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)
+        state.changed.connect(self._refresh)
+        editor.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self._advice = advice = self._half_made() or self._of_clicks() or self._of_video()
+        self.label.setText(advice.text)
+        self.label.setToolTip(plain_tip(advice.text))
+        set_role(self.label, advice.role)
+        self.button.setText(plain_title(advice.offer[0]) if advice.offer else "")
+        self.button.setVisible(advice.offer is not None)
+
+    def _half_made(self) -> Advice | None:
+        armed = self._editor.armed
+        if self._editor.pending:
+            return Advice("Now click that landmark, or its line, on the diagram.", "heading")
+        if armed and armed.landmark:
+            return Advice(f"Now click the {armed.name} in the picture.", "heading")
+        if armed:
+            return Advice(f"Click points along the {armed.name} in the picture. Esc ends.", "heading")
+        return None
+
+    def _of_clicks(self) -> Advice | None:
+        state, following = self._state, self._state.following
+        problem = state.review.problem if state.review else None
+        if not problem or (problem.fault in ("too few", "collinear") and following.at(state.frame)):
+            return None
+        if problem.fault == "too few":
+            return Advice(problem.message)
+        offer = (problem.remedy, self._editor.apply_remedy) if problem.remedy else None
+        return Advice(problem.message, "bad" if problem.blocking else "warning", offer)
+
+    def _of_video(self) -> Advice:
+        state, following = self._state, self._state.following
+        result, still = following.result, state.bench.playhead.length == 1
+        if following.failure:
+            return Advice(following.failure, "bad")
+        if not state.frames:
+            return Advice(
+                "Choose the court above. Then click a landmark on the diagram and the same spot in the "
+                "picture, in either order. Any four that are well apart will do."
+            )
+        if following.busy and not still:
+            return Advice("Following the court through the video. You can go on clicking meanwhile.", "muted")
+        if not result or not following.current or still:
+            if not state.calibration:
+                return Advice("Ctrl+← and Ctrl+→ go to the frames that have clicks.", "muted")
+            last = "Export when the lines lie on the paint." if still else "Then follow the shot (F)."
+            return Advice(
+                f"Click a hollow landmark to confirm it, drag what is off, or snap to the paint (S). {last}"
+            )
+        if not following.at(state.frame):
+            return Advice(
+                "The court is unknown on this frame. If it is in view, click four landmarks.", "warning"
+            )
+        if result.warnings:
+            return Advice(" ".join(result.warnings), "warning")
+        return Advice(
+            f"{result.known_count} of {len(result.frames)} frames are calibrated, to about "
+            f"{np.nanmedian(result.quality):.1f} px. W goes to the worst; dragging one landmark into place "
+            "there repairs the frames around it."
+        )
