@@ -1,0 +1,51 @@
+"""Loads the pose model's networks on LiteRT."""
+
+import struct
+from collections.abc import Sequence
+from pathlib import Path
+
+import flatbuffers
+from ai_edge_litert import schema_py_generated as schema
+from ai_edge_litert.interpreter import Interpreter
+
+from ..arrays import Floats
+from ..errors import FileError
+
+
+class Network:
+    """One picture in, the outputs of the given shapes out. Not for use by several threads at once."""
+
+    def __init__(self, path: Path, output_shapes: Sequence[tuple[int, ...]]) -> None:
+        try:
+            self._interpreter = Interpreter(model_content=_pruned(path, output_shapes), num_threads=1)
+            self._interpreter.allocate_tensors()
+        except (ValueError, RuntimeError, LookupError, TypeError, struct.error) as error:
+            raise FileError(
+                path,
+                "this is not the BlazePose model, or it is damaged; run: motrellis download pose-model --again",
+            ) from error
+        self._input = self._interpreter.get_input_details()[0]["index"]
+        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+
+    def __call__(self, picture: Floats) -> list[Floats]:
+        self._interpreter.set_tensor(self._input, picture[None])
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+def _pruned(path: Path, output_shapes: Sequence[tuple[int, ...]]) -> bytes:
+    """The model without the layers that only other outputs need. Its silhouette costs 40% of the time."""
+    model = schema.ModelT.InitFromPackedBuf(path.read_bytes(), 0)
+    graph = model.subgraphs[0]
+    by_shape = {tuple(graph.tensors[output].shape[1:]): output for output in graph.outputs}
+    graph.outputs = [by_shape[shape] for shape in output_shapes]
+    needed, operators = set(graph.outputs), []
+    for operator in reversed(graph.operators):
+        if needed.intersection(operator.outputs):
+            operators.append(operator)
+            needed.update(operator.inputs)
+    graph.operators = operators[::-1]
+    model.signatureDefs = None
+    builder = flatbuffers.Builder(path.stat().st_size)
+    builder.Finish(model.Pack(builder), b"TFL3")
+    return bytes(builder.Output())
