@@ -144,7 +144,8 @@ class LabelStore:
                 for record in self.reviews(annotator, source).values():
                     self._add_review(annotator, target, record)
             self._database.write(
-                "INSERT OR IGNORE INTO attachments SELECT ?, video, offset_s FROM attachments WHERE recording = ?",
+                "INSERT OR IGNORE INTO attachments SELECT ?, video, offset_s FROM attachments "
+                "WHERE recording = ?",
                 target,
                 source,
             )

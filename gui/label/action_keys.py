@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit
 
 from ...core.labels.intervals import Span
 from ..settings import settings
+from .desk import Desk
 from .editor import Editor
-from .session import Session
 
 DEFAULT_REACTION_MS = 200
 
@@ -27,16 +27,16 @@ class ActionKeys(QObject):
     While paused a key always toggles, or labels the marked range if there is one.
     """
 
-    def __init__(self, session: Session, editor: Editor) -> None:
-        super().__init__(session)
-        self._session, self._editor = session, editor
-        self._playhead = session.bench.playhead
+    def __init__(self, desk: Desk, editor: Editor) -> None:
+        super().__init__(desk)
+        self._desk, self._editor = desk, editor
+        self._playhead = desk.bench.playhead
         self.toggles = bool(settings().value("label/toggle keys", False, bool))
         self.reaction_ms = int(str(settings().value("label/reaction ms", DEFAULT_REACTION_MS)))
         self._starts: dict[str, int] = {}
         self._held: dict[int, str] = {}
         self._frame = 0
-        session.leaving.connect(self.finish_all)
+        desk.leaving.connect(self.finish_all)
 
     def set_toggles(self, toggles: bool) -> None:
         self.toggles = toggles
@@ -67,7 +67,7 @@ class ActionKeys(QObject):
         were_open = bool(self._starts)
         self._starts.clear()
         self._held.clear()
-        self._session.changed.emit()
+        self._desk.changed.emit()
         return were_open
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -81,7 +81,7 @@ class ActionKeys(QObject):
         if kind == QEvent.Type.KeyRelease:
             return not event.isAutoRepeat() and self._release(event.key())
         action = next(
-            (each.name for each in self._session.actions if each.key and ord(each.key) == event.key()), None
+            (each.name for each in self._desk.actions if each.key and ord(each.key) == event.key()), None
         )
         if action is None or event.modifiers() & _COMMAND_MODIFIERS or typing() or _menu_is_open():
             return False
@@ -100,7 +100,7 @@ class ActionKeys(QObject):
             self._starts[action] = self._meant_frame()
             if playhead.playing and not self.toggles:
                 self._held[key] = action
-            self._session.changed.emit()
+            self._desk.changed.emit()
 
     def _release(self, key: int) -> bool:
         action = self._held.pop(key, None)
@@ -111,9 +111,9 @@ class ActionKeys(QObject):
     def _finish(self, action: str, last_frame: int) -> None:
         span = _between(self._starts.pop(action), last_frame)
         # The action may have been renamed or removed meanwhile.
-        if action in self._session.sheet.actions:
+        if action in self._desk.sheet.actions:
             self._editor.add(action, span)
-        self._session.changed.emit()
+        self._desk.changed.emit()
 
     def _meant_frame(self) -> int:
         """What was on screen when the user decided. Slower playback covers fewer frames in that time."""

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QMenu, QToolButto
 from ...core.labels.actions import Action, new_action
 from ..widgets import column, icon_button, plain_label, plain_title, row
 from .controls import swatch, table
-from .session import Session
+from .desk import Desk
 
 _NAME, _KEY = 0, 1
 
@@ -20,13 +20,12 @@ _NAME, _KEY = 0, 1
 class ActionPanel(QWidget):
     finished_typing = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._session, self._store = session, session.store.actions
+        self._desk, self._store = desk, desk.store.actions
         self._chosen = 0
         self.table = table("Actions", ["Action", "Key"])
-        trigger = QAbstractItemView.EditTrigger
-        self.table.setEditTriggers(trigger.DoubleClicked | trigger.SelectedClicked)
+        self.table.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
         # The table is filled anew after an edit, which must wait until Qt has finished with the item.
         self.table.itemChanged.connect(
             lambda line: QTimer.singleShot(0, self, partial(self._store_row, *self._read(line)))
@@ -35,6 +34,8 @@ class ActionPanel(QWidget):
         self.table.itemSelectionChanged.connect(self._note_choice)
         tools: dict[str, tuple[str, Callable[[], object]]] = {
             "Add an action": ("plus", self._add),
+            "Rename it": ("pencil-outline", partial(self._retype, _NAME)),
+            "Change its key": ("keyboard-outline", partial(self._retype, _KEY)),
             "Change its colour": ("palette-outline", self._ask_colour),
             "Move its lane up": ("arrow-up", partial(self._move, -1)),
             "Move its lane down": ("arrow-down", partial(self._move, 1)),
@@ -42,8 +43,7 @@ class ActionPanel(QWidget):
             "Remove it, with its labels": ("delete-outline", self._remove),
         }
         self.buttons = {
-            name: icon_button(session.bench.theme.icon(icon), name, run)
-            for name, (icon, run) in tools.items()
+            name: icon_button(desk.bench.theme.icon(icon), name, run) for name, (icon, run) in tools.items()
         }
         self.merge_menu = QMenu(self)
         self.merge_menu.aboutToShow.connect(self._list_merge_targets)
@@ -51,7 +51,7 @@ class ActionPanel(QWidget):
         self.buttons["Merge it into another action"].setPopupMode(
             QToolButton.ToolButtonPopupMode.InstantPopup
         )
-        hint = "Double-click to rename or to change a key. An unticked lane shows only where it is used."
+        hint = "An unticked lane shows only where it is used."
         column(
             row(*self.buttons.values(), None, spacing=2),
             self.table,
@@ -59,22 +59,22 @@ class ActionPanel(QWidget):
             margin=8,
             into=self,
         )
-        session.reloaded.connect(self._show)
+        desk.reloaded.connect(self._show)
         self._show()
 
     @property
     def _action(self) -> Action | None:
-        actions = self._session.actions
+        actions = self._desk.actions
         return actions[min(self._chosen, len(actions) - 1)] if actions else None
 
     def _show(self) -> None:
         self.table.blockSignals(True)
         self.table.clear()
-        for action in self._session.actions:
+        for action in self._desk.actions:
             line = QTreeWidgetItem(self.table, [action.name, action.key])
             line.setFlags(line.flags() | Qt.ItemFlag.ItemIsEditable)
             line.setIcon(_NAME, swatch(action.colour))
-            hidden = action.name in self._session.hidden_lanes
+            hidden = action.name in self._desk.hidden_lanes
             line.setCheckState(_NAME, Qt.CheckState.Unchecked if hidden else Qt.CheckState.Checked)
             if action is self._action:
                 self.table.setCurrentItem(line)
@@ -84,31 +84,33 @@ class ActionPanel(QWidget):
         self._chosen = max(self.table.currentIndex().row(), 0)
 
     def _read(self, line: QTreeWidgetItem) -> tuple[Action, Action, bool]:
-        old = self._session.actions[self.table.indexOfTopLevelItem(line)]
+        old = self._desk.actions[self.table.indexOfTopLevelItem(line)]
         new = replace(old, name=line.text(_NAME), key=line.text(_KEY).strip())
         return old, new, line.checkState(_NAME) == Qt.CheckState.Unchecked
 
     def _store_row(self, old: Action, new: Action, hidden: bool) -> None:
-        session = self._session
+        desk = self._desk
         if new != old:
             self._edit(f"Change {old.name}", lambda: self._store.update(old.name, new))
             self._show()
         else:
-            others = session.hidden_lanes - {old.name}
-            session.choose("hidden lanes", sorted(others | {old.name} if hidden else others))
+            others = desk.hidden_lanes - {old.name}
+            desk.choose("hidden lanes", sorted(others | {old.name} if hidden else others))
 
     def _edit(self, title: str, make: Callable[[], object]) -> bool:
-        self._session.leaving.emit()
-        return self._session.bench.edit(title, make)
+        self._desk.leaving.emit()
+        return self._desk.bench.edit(title, make)
 
     def _add(self) -> None:
-        names = (f"action {number}" for number in count(len(self._session.actions) + 1))
-        action = new_action(
-            next(name for name in names if not self._store.named(name)), self._session.actions
-        )
-        self._chosen = len(self._session.actions)
+        names = (f"action {number}" for number in count(len(self._desk.actions) + 1))
+        action = new_action(next(name for name in names if not self._store.named(name)), self._desk.actions)
+        self._chosen = len(self._desk.actions)
         if self._edit("Add an action", lambda: self._store.add(action)):
-            self.table.editItem(self.table.currentItem(), _NAME)
+            self._retype(_NAME)
+
+    def _retype(self, column: int) -> None:
+        if self._action:
+            self.table.editItem(self.table.currentItem(), column)
 
     def _ask_colour(self) -> None:
         if (action := self._action) and (
@@ -119,7 +121,7 @@ class ActionPanel(QWidget):
 
     def _move(self, lanes: int) -> None:
         if action := self._action:
-            names = list(self._session.sheet.actions)
+            names = list(self._desk.sheet.actions)
             self._chosen = min(max(names.index(action.name) + lanes, 0), len(names) - 1)
             names.remove(action.name)
             names.insert(self._chosen, action.name)
@@ -127,21 +129,19 @@ class ActionPanel(QWidget):
 
     def _list_merge_targets(self) -> None:
         self.merge_menu.clear()
-        for other in self._session.actions:
+        for other in self._desk.actions:
             if self._action and other is not self._action:
                 merge = partial(self._merge, self._action.name, other.name)
                 self.merge_menu.addAction(swatch(other.colour), plain_title(f"Into {other.name}"), merge)
 
     def _merge(self, name: str, into: str) -> None:
         if self._edit(f"Merge {name} into {into}", lambda: self._store.merge(name, into)):
-            self._session.bench.notify(
-                f"Every '{name}' is now '{into}', for all annotators. Ctrl+Z undoes it."
-            )
+            self._desk.bench.notify(f"Every '{name}' is now '{into}', for all annotators. Ctrl+Z undoes it.")
 
     def _remove(self) -> None:
         if action := self._action:
             labels = self._store.label_counts().get(action.name, 0)
             if self._edit(f"Remove {action.name}", lambda: self._store.remove(action.name)) and labels:
-                self._session.bench.warn(
+                self._desk.told.emit(
                     f"Removed '{action.name}' and its {labels:,} labels. Ctrl+Z brings them back."
                 )

@@ -14,9 +14,9 @@ from ..actions import ActionTable
 from ..panels.placeholder import Placeholder
 from ..widgets import column, plain_label, row
 from .controls import chooser, command_button, list_choices, set_up_spinner, swatch, table
+from .desk import Desk
 from .lane_row import frames_text
 from .roster import recordings_of
-from .session import Session
 from .settling import Settling
 
 _PAUSE_BEFORE_MEASURING_MS = 500
@@ -24,13 +24,13 @@ _ACTION = Qt.ItemDataRole.UserRole
 
 
 class AgreementPanel(QWidget):
-    def __init__(self, session: Session, settling: Settling, commands: ActionTable) -> None:
+    def __init__(self, desk: Desk, settling: Settling, commands: ActionTable) -> None:
         super().__init__()
-        self._session, self._settling, self._commands = session, settling, commands
+        self._desk, self._settling, self._commands = desk, settling, commands
         self.other = chooser("Compare with", [], self._choose_other)
         self.tolerance = QSpinBox(prefix="± ", suffix=" ms", maximum=2000, singleStep=50)
         set_up_spinner(self.tolerance, "Edge tolerance", "Edges this close to each other are no disagreement")
-        self.tolerance.valueChanged.connect(lambda value: session.choose("edge tolerance", value / 1000))
+        self.tolerance.valueChanged.connect(lambda value: desk.choose("edge tolerance", value / 1000))
         self.table = table("Agreement by action", ["Action", "κ", "F1", "Open"])
         tips = "Choose an action to visit only its disagreements", "Cohen's kappa over frames"
         for number, tip in enumerate([*tips, "Segment F1, at an overlap of half", "Open disagreements"]):
@@ -54,41 +54,41 @@ class AgreementPanel(QWidget):
                 command_button(commands["next_dispute"], "Next"),
             ),
         )
-        self.placeholder = Placeholder(session.bench.theme, content, "account-multiple-check-outline")
+        self.placeholder = Placeholder(desk.bench.theme, content, "account-multiple-check-outline")
         column(self.placeholder, margin=8, into=self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_BEFORE_MEASURING_MS)
         self._pause.timeout.connect(self._measure)
-        session.reloaded.connect(self._show)
-        session.touched.connect(lambda entry: self._pause.start())
-        session.changed.connect(self._show_dispute)
+        desk.reloaded.connect(self._show)
+        desk.touched.connect(lambda entry: self._pause.start())
+        desk.changed.connect(self._show_dispute)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
     def _others(self) -> dict[str, int]:
-        session = self._session
-        return {name: each for each, name in session.annotators.items() if each != session.sheet.annotator}
+        desk = self._desk
+        return {name: each for each, name in desk.annotators.items() if each != desk.sheet.annotator}
 
     def _choose_other(self, _index: int) -> None:
-        self._session.choose("compared annotator", self._others()[self.other.currentText()])
+        self._desk.choose("compared annotator", self._others()[self.other.currentText()])
 
     def _choose_action(self, line: QTreeWidgetItem) -> None:
         self._settling.action = line.data(0, _ACTION)
 
     def _show(self) -> None:
-        session = self._session
+        desk = self._desk
         self.table.clear()
         self.summary.clear()
-        if self._settling.action not in session.sheet.actions:
+        if self._settling.action not in desk.sheet.actions:
             self._settling.action = None
-        if comparison := session.comparison:
-            list_choices(self.other, list(self._others()), session.annotators[comparison.second.annotator])
+        if comparison := desk.comparison:
+            list_choices(self.other, list(self._others()), desk.annotators[comparison.second.annotator])
             self.tolerance.blockSignals(True)
             self.tolerance.setValue(round(comparison.tolerance_s * 1000))
             self.tolerance.blockSignals(False)
             self.placeholder.show_content()
-        elif session.blind:
-            offer = "Stop working blind", lambda: session.set_blind(False)
+        elif desk.blind:
+            offer = "Stop working blind", lambda: desk.set_blind(False)
             self.placeholder.show_hint(
                 "You are working blind: others' labels and the agreement are hidden.", offer
             )
@@ -99,11 +99,11 @@ class AgreementPanel(QWidget):
         self._measure()
 
     def _measure(self) -> None:
-        session = self._session
-        if session.comparison is None or not self.isVisible():
-            session.bench.jobs.drop("agreement")
+        desk = self._desk
+        if desk.comparison is None or not self.isVisible():
+            desk.bench.jobs.drop("agreement")
             return
-        comparison, entries = session.comparison.snapshot(), session.roster.by_id.copy()
+        comparison, entries = desk.comparison.snapshot(), desk.roster.by_id.copy()
 
         def measure(progress: Progress) -> tuple[Agreement, list[str]]:
             recordings = recordings_of(entries)
@@ -113,10 +113,10 @@ class AgreementPanel(QWidget):
             sets = (sheet.label_set(recordings) for sheet in (comparison.first, comparison.second))
             return compare(next(sets), next(sets)), still_open
 
-        session.bench.jobs.start("agreement", "", measure, lambda found: self._show_figures(*found))
+        desk.bench.jobs.start("agreement", "", measure, lambda found: self._show_figures(*found))
 
     def _show_figures(self, agreement: Agreement, still_open: list[str]) -> None:
-        actions = {folded_name(action.name): action for action in self._session.actions}
+        actions = {folded_name(action.name): action for action in self._desk.actions}
         scrolled = self.table.verticalScrollBar().value()
         self.table.clear()
         for figures in [agreement.overall, *(each for each in agreement.actions if each.f1 is not None)]:

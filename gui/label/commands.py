@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from ...core.labels.labelset import Status
 from ..actions import Action
 from .action_keys import typing
+from .desk import Kind
 from .editor import START, STOP
-from .session import Kind
 
 if TYPE_CHECKING:
     from .workspace import LabelWorkspace
@@ -35,8 +35,8 @@ def _group(menu: str, group: str, enabled: Run) -> Callable[..., Action]:
 
 
 def _take_commands(workspace: "LabelWorkspace") -> list[Action]:
-    session, editor, stage = workspace.session, workspace.editor, workspace.stage
-    command = _group("Label", "takes", lambda: session.entry)
+    desk, editor, stage = workspace.desk, workspace.editor, workspace.stage
+    command = _group("Label", "takes", lambda: desk.entry)
     return [
         command(
             "previous_take",
@@ -61,14 +61,14 @@ def _take_commands(workspace: "LabelWorkspace") -> list[Action]:
             "Return",
             "Enter",
             icon="check",
-            when=lambda: session.entry and not typing(),
+            when=lambda: desk.entry and not typing(),
         ),
         command(
             "to_do",
             "Mark as to do",
             partial(editor.set_status, Status.TO_DO),
             "Shift+Return",
-            when=lambda: session.entry and not typing(),
+            when=lambda: desk.entry and not typing(),
         ),
         command(
             "flag",
@@ -84,25 +84,23 @@ def _take_commands(workspace: "LabelWorkspace") -> list[Action]:
             "Attach a video to this take…",
             stage.ask_video,
             icon="video-plus-outline",
-            when=lambda: session.entry and not session.entry.is_video,
+            when=lambda: desk.entry and not desk.entry.is_video,
         ),
         command("detach_video", "Detach the video", stage.detach_video, when=lambda: stage.has_attachment),
     ]
 
 
 def _interval_commands(workspace: "LabelWorkspace") -> list[Action]:
-    session, editor = workspace.session, workspace.editor
-    moving = _group("Label/Select", "intervals", lambda: session.entry and not typing())
-    command = _group("Label", "intervals", lambda: session.selection)
+    desk, editor = workspace.desk, workspace.editor
+    moving = _group("Label/Select", "intervals", lambda: desk.entry and not typing())
+    command = _group("Label", "intervals", lambda: desk.selection)
     return [
-        moving("previous_interval", "Previous interval", partial(session.select_in_time, -1), "Ctrl+Left"),
-        moving("next_interval", "Next interval", partial(session.select_in_time, 1), "Ctrl+Right"),
-        moving("interval_above", "Interval above, at the playhead", partial(session.select_across, -1), "Up"),
-        moving(
-            "interval_below", "Interval below, at the playhead", partial(session.select_across, 1), "Down"
-        ),
+        moving("previous_interval", "Previous interval", partial(desk.select_in_time, -1), "Ctrl+Left"),
+        moving("next_interval", "Next interval", partial(desk.select_in_time, 1), "Ctrl+Right"),
+        moving("interval_above", "Interval above, at the playhead", partial(desk.select_across, -1), "Up"),
+        moving("interval_below", "Interval below, at the playhead", partial(desk.select_across, 1), "Down"),
         command(
-            "split", "Split at the playhead", editor.split, "S", icon="call-split", when=lambda: session.lanes
+            "split", "Split at the playhead", editor.split, "S", icon="call-split", when=lambda: desk.lanes
         ),
         command(
             "merge",
@@ -110,26 +108,24 @@ def _interval_commands(workspace: "LabelWorkspace") -> list[Action]:
             editor.merge,
             "M",
             icon="call-merge",
-            when=lambda: session.selected(Kind.LABEL),
+            when=lambda: desk.selected(Kind.LABEL),
         ),
         command("delete", "Delete", workspace.delete, "Del", "Backspace", icon="delete-outline"),
-        command("loop_interval", "Loop the interval", session.loop_selection, "L", icon="repeat-once"),
+        command("loop_interval", "Loop the interval", desk.loop_selection, "L", icon="repeat-once"),
         command(
             "find_similar",
             "Find more like this interval",
             workspace.find_similar,
             "Ctrl+Shift+F",
             icon="text-search",
-            when=lambda: session.selection and session.entry and session.entry.take,
+            when=lambda: desk.selection and desk.entry and desk.entry.take,
         ),
     ]
 
 
 def _edge_commands(workspace: "LabelWorkspace") -> list[Action]:
     editor = workspace.editor
-    command = _group(
-        "Label/Edges", "intervals", lambda: workspace.session.selected(Kind.LABEL, Kind.SUGGESTION)
-    )
+    command = _group("Label/Edges", "intervals", lambda: workspace.desk.selected(Kind.LABEL, Kind.SUGGESTION))
     nudges = (
         ("Start earlier", START, -1, "Z"),
         ("Start later", START, 1, "X"),
@@ -154,7 +150,7 @@ def _edge_commands(workspace: "LabelWorkspace") -> list[Action]:
 
 def _suggestion_commands(workspace: "LabelWorkspace") -> list[Action]:
     suggesting = workspace.suggesting
-    command = _group("Label", "suggestions", lambda: workspace.session.selected(Kind.SUGGESTION))
+    command = _group("Label", "suggestions", lambda: workspace.desk.selected(Kind.SUGGESTION))
     return [
         command(
             "next_suggestion",
@@ -170,9 +166,9 @@ def _suggestion_commands(workspace: "LabelWorkspace") -> list[Action]:
 
 
 def _annotator_commands(workspace: "LabelWorkspace") -> list[Action]:
-    session, settling, bar = workspace.session, workspace.settling, workspace.annotators
+    desk, settling, bar = workspace.desk, workspace.settling, workspace.annotators
     people = _group("Label/Annotators", "annotators", lambda: True)
-    visiting = _group("Label/Disagreements", "annotators", lambda: session.comparison)
+    visiting = _group("Label/Disagreements", "annotators", lambda: desk.comparison)
     command = _group("Label/Disagreements", "annotators", lambda: settling.selected)
     return [
         people("add_annotator", "Add…", bar.add),
@@ -181,7 +177,7 @@ def _annotator_commands(workspace: "LabelWorkspace") -> list[Action]:
             "remove_annotator",
             "Remove, with their labels",
             bar.remove,
-            when=lambda: len(session.annotators) > 1,
+            when=lambda: len(desk.annotators) > 1,
         ),
         visiting("next_dispute", "Next disagreement", partial(workspace.next_dispute, 1), "B"),
         visiting("previous_dispute", "Previous disagreement", partial(workspace.next_dispute, -1), "Shift+B"),
@@ -192,7 +188,7 @@ def _annotator_commands(workspace: "LabelWorkspace") -> list[Action]:
 
 
 def _file_commands(workspace: "LabelWorkspace") -> list[Action]:
-    session, exchange = workspace.session, workspace.exchange
+    desk, exchange = workspace.desk, workspace.exchange
     command, export = _group("File", "labels", lambda: True), _group("File/Export", "labels", lambda: True)
     placing = _group("Label", "library", lambda: workspace.bench.library)
     return [
@@ -204,9 +200,7 @@ def _file_commands(workspace: "LabelWorkspace") -> list[Action]:
             icon="account-arrow-down-outline",
         ),
         export("export_labels", "My labels…", exchange.export_mine, "Ctrl+E", icon="tray-arrow-up"),
-        export("export_take", "This take's labels…", exchange.export_take, when=lambda: session.recording),
-        export(
-            "export_agreed", "The agreed labels…", exchange.export_agreed, when=lambda: session.comparison
-        ),
+        export("export_take", "This take's labels…", exchange.export_take, when=lambda: desk.recording),
+        export("export_agreed", "The agreed labels…", exchange.export_agreed, when=lambda: desk.comparison),
         placing("place_labels", "Place labels on namesakes", partial(exchange.place_labels, True)),
     ]

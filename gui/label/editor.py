@@ -5,15 +5,15 @@ from dataclasses import replace
 from ...core.labels.intervals import Span, overlap, union
 from ...core.labels.labelset import Status, TakeRecord
 from ...core.project.lanes import Lanes
-from .session import Item, Kind, Session
+from .desk import Desk, Item, Kind
 
 START, STOP = 0, 1
 
 
 class Editor:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._playhead = session.bench.playhead
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._playhead = desk.bench.playhead
 
     def add(self, action: str, span: Span, title: str = "Label") -> bool:
         return self._write(
@@ -22,22 +22,22 @@ class Editor:
 
     def reshape(self, item: Item, action: str, span: Span) -> None:
         """Give a label other edges or another action. A suggestion stays a suggestion."""
-        session = self._session
+        desk = self._desk
         if item.kind is Kind.SUGGESTION:
             reshaped = item._replace(span=span)
-            session.suggested[reshaped] = session.suggested.pop(item)
-            session.select(reshaped)
+            desk.suggested[reshaped] = desk.suggested.pop(item)
+            desk.select(reshaped)
         else:
             lanes = {item.action: self._without(item)}
             lanes[action] = [*lanes.get(action, self._lane(action)), span]
             self._write(f"Move {item.action}", lanes, Item(Kind.LABEL, action, span))
 
     def nudge(self, edge: int, frames: int) -> None:
-        if item := self._session.selected(Kind.LABEL, Kind.SUGGESTION):
+        if item := self._desk.selected(Kind.LABEL, Kind.SUGGESTION):
             self._move_edge(item, edge, item.span[edge] + frames)
 
     def edge_to_playhead(self, edge: int) -> None:
-        if item := self._session.selected(Kind.LABEL, Kind.SUGGESTION):
+        if item := self._desk.selected(Kind.LABEL, Kind.SUGGESTION):
             self._move_edge(item, edge, self._playhead.frame + edge)
 
     def with_edge(self, item: Item, edge: int, frame: int) -> Span:
@@ -55,12 +55,12 @@ class Editor:
         frame = self._playhead.frame
         here = [
             item
-            for item in self._session.items()
+            for item in self._desk.items()
             if item.kind is Kind.LABEL and item.span[0] < frame < item.span[1]
         ]
-        here = [item for item in here if item == self._session.selection] or here
+        here = [item for item in here if item == self._desk.selection] or here
         if len(here) != 1:
-            self._session.bench.notify("To split an interval, select it and put the playhead inside it.")
+            self._desk.bench.notify("To split an interval, select it and put the playhead inside it.")
             return
         _, action, (start, stop) = item = here[0]
         spans = [*self._without(item), (start, frame), (frame, stop)]
@@ -68,29 +68,29 @@ class Editor:
 
     def merge(self) -> None:
         """Join the selected label to the nearer of its neighbours on the lane."""
-        item = self._session.selected(Kind.LABEL)
+        item = self._desk.selected(Kind.LABEL)
         if item is None or not self._without(item):
-            self._session.bench.notify("To merge, select an interval that has a neighbour on its lane.")
+            self._desk.bench.notify("To merge, select an interval that has a neighbour on its lane.")
             return
         start, stop = item.span
         nearest = min(self._without(item)[::-1], key=lambda other: max(other[0] - stop, start - other[1]))
         self.add(item.action, (min(start, nearest[0]), max(stop, nearest[1])), "Merge")
 
     def delete(self) -> None:
-        if item := self._session.selected(Kind.LABEL):
+        if item := self._desk.selected(Kind.LABEL):
             self._write(f"Delete {item.action}", {item.action: self._without(item)}, None)
 
     def set_status(self, status: Status) -> bool:
-        return self.set_review(f"Mark as {status}", replace(self._session.review, status=status))
+        return self.set_review(f"Mark as {status}", replace(self._desk.review, status=status))
 
     def toggle_status(self, status: Status) -> None:
-        self._session.leaving.emit()
-        self.set_status(Status.TO_DO if self._session.review.status is status else status)
+        self._desk.leaving.emit()
+        self.set_status(Status.TO_DO if self._desk.review.status is status else status)
 
     def set_review(self, title: str, record: TakeRecord) -> bool:
-        session = self._session
-        return record == session.review or session.edit(
-            title, lambda recording: session.store.set_review(session.sheet.annotator, recording, record)
+        desk = self._desk
+        return record == desk.review or desk.edit(
+            title, lambda recording: desk.store.set_review(desk.sheet.annotator, recording, record)
         )
 
     def _move_edge(self, item: Item, edge: int, frame: int) -> None:
@@ -100,24 +100,24 @@ class Editor:
             self._playhead.seek(start if edge == START else stop - 1)
 
     def _lane(self, action: str) -> list[Span]:
-        return self._session.lanes.get(action, [])
+        return self._desk.lanes.get(action, [])
 
     def _without(self, item: Item) -> list[Span]:
         return [span for span in self._lane(item.action) if span != item.span]
 
     def _write(self, title: str, lanes: Lanes, then_select: Item | None) -> bool:
-        session = self._session
+        desk = self._desk
         lanes = {action: union(spans) for action, spans in lanes.items()}
 
         def write(recording: int) -> None:
             for action, spans in lanes.items():
-                session.store.intervals(session.sheet.annotator).set(recording, action, spans)
+                desk.store.intervals(desk.sheet.annotator).set(recording, action, spans)
 
-        if any(spans != self._lane(action) for action, spans in lanes.items()) and not session.edit(
+        if any(spans != self._lane(action) for action, spans in lanes.items()) and not desk.edit(
             title, write
         ):
             return False
         if then_select:
             joined = next(span for span in lanes[then_select.action] if overlap(span, then_select.span))
-            session.select(then_select._replace(span=joined))
+            desk.select(then_select._replace(span=joined))
         return True

@@ -1,4 +1,4 @@
-"""Labels coming in from files and going out to them. The format table is imported late: it is slow to load."""
+"""Importing and exporting labels. The table of formats is imported late, because it is slow to load."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,13 +10,13 @@ from ...core.project.project import SUFFIX
 from ...core.project.recordings import Recording
 from .. import dialogs
 from ..workspace import Workspace
+from .desk import Desk
 from .roster import recordings_of
-from .session import Session
 
 
 class Exchange:
-    def __init__(self, session: Session, parent: Workspace) -> None:
-        self._session, self._bench, self._parent = session, session.bench, parent
+    def __init__(self, desk: Desk, parent: Workspace) -> None:
+        self._desk, self._bench, self._parent = desk, desk.bench, parent
         self._sources: list[Path] = []
 
     def open_path(self, path: Path) -> bool:
@@ -25,7 +25,7 @@ class Exchange:
             path.glob("*.eaf")
         ):
             return False
-        if self._session.sheet.lanes:
+        if self._desk.sheet.lanes:
             self.merge(path)
         else:
             self.import_labels(path)
@@ -41,15 +41,15 @@ class Exchange:
             self.merge(path)
 
     def import_labels(self, path: Path) -> None:
-        session, annotator = self._session, self._session.sheet.annotator
+        desk, annotator = self._desk, self._desk.sheet.annotator
 
         def add(found: dict[str, LabelSet]) -> None:
             if len(found) > 1:
                 self._add_annotators(path, found)
-            elif annotator in session.annotators:
+            elif annotator in desk.annotators:
                 (labels,) = found.values()
                 if self._bench.edit(
-                    f"Import {path.name}", lambda: session.store.add(labels, annotator, self._at_hand(labels))
+                    f"Import {path.name}", lambda: desk.store.add(labels, annotator, self._at_hand(labels))
                 ):
                     self._tell(f"Added {_counted(labels)} from {path.name}.", labels.notices)
 
@@ -59,46 +59,44 @@ class Exchange:
         self._read(path, lambda found: self._add_annotators(path, found))
 
     def export_mine(self) -> None:
-        self._export("Export my labels", self._session.sheet.snapshot().label_set)
+        self._export("Export my labels", self._desk.sheet.snapshot().label_set)
 
     def export_take(self) -> None:
-        sheet, recording = self._session.sheet.snapshot(), self._session.recording
-        sheet.lanes = {recording: self._session.lanes}
-        sheet.reviews = {recording: self._session.review}
+        sheet, recording = self._desk.sheet.snapshot(), self._desk.recording
+        sheet.lanes = {recording: self._desk.lanes}
+        sheet.reviews = {recording: self._desk.review}
         self._export("Export this take's labels", sheet.label_set)
 
     def export_agreed(self) -> None:
-        if comparison := self._session.comparison:
+        if comparison := self._desk.comparison:
             self._export("Export the agreed labels", comparison.snapshot().agreed)
 
     def place_labels(self, also_uncertain: bool) -> None:
         """Put labels that came before their takes onto them. Other files' labels move only when asked."""
-        session = self._session
+        desk = self._desk
         found = (
-            find_placements(session.store, session.store.recordings.all(), session.roster.catalogue())
+            find_placements(desk.store, desk.store.recordings.all(), desk.roster.catalogue())
             if self._bench.library
             else []
         )
         chosen = [each for each in found if each.certain or also_uncertain]
         if chosen:
-            at_hand = {
-                file: session.roster.by_name[file].recording() for each in chosen for file in each.files
-            }
+            at_hand = {file: desk.roster.by_name[file].recording() for each in chosen for file in each.files}
             if self._bench.edit(
-                "Place labels on the library's takes", lambda: place(session.store, chosen, at_hand)
+                "Place labels on the library's takes", lambda: place(desk.store, chosen, at_hand)
             ):
                 self._bench.notify(f"The labels of {len(chosen):,} takes are now on this library's takes.")
         elif also_uncertain:
             self._bench.notify("No other labels have a take of their name in this library.")
         if left := len(found) - len(chosen):
-            self._bench.warn(
+            self._desk.told.emit(
                 f"{left:,} labelled takes at the end of the list have namesakes in this library. "
                 "If they are the same motions, choose Label ▸ Place labels on namesakes."
             )
 
     def _read(self, path: Path, then: Callable[[dict[str, LabelSet]], None]) -> None:
-        session = self._session
-        roster, takes, take = session.roster, session.roster.catalogue(), session.entry and session.entry.name
+        desk = self._desk
+        roster, takes, take = desk.roster, desk.roster.catalogue(), desk.entry and desk.entry.name
 
         def read(progress: Progress) -> dict[str, LabelSet]:
             from ...core.project.merging import read_annotators
@@ -107,11 +105,11 @@ class Exchange:
 
         def arrive(found: dict[str, LabelSet]) -> None:
             # The labels were put on the rows of the takes that were at hand then.
-            if session.roster is not roster and session.roster.catalogue() != takes:
+            if desk.roster is not roster and desk.roster.catalogue() != takes:
                 self._read(path, then)
                 return
             self._sources.append(path)
-            session.leaving.emit()
+            desk.leaving.emit()
             then(found)
 
         self._bench.jobs.start(f"labels {path}", f"Reading {path.name}", read, arrive)
@@ -120,8 +118,8 @@ class Exchange:
         """Always as someone new, so that nobody's labels are changed."""
         from ...core.project.merging import same_work
 
-        session, store = self._session, self._session.store
-        present = [store.label_set(annotator) for annotator in session.annotators]
+        desk, store = self._desk, self._desk.store
+        present = [store.label_set(annotator) for annotator in desk.annotators]
         new = {
             name: labels
             for name, labels in found.items()
@@ -137,9 +135,9 @@ class Exchange:
         if not new:
             self._bench.notify(f"The project already has everything in {path.name}.")
         elif self._bench.edit(f"Merge {path.name}", add):
-            session.choose("compared annotator", added[-1])
+            desk.choose("compared annotator", added[-1])
             told = (
-                f"{session.annotators[each]} ({_counted(labels)})"
+                f"{desk.annotators[each]} ({_counted(labels)})"
                 for each, labels in zip(added, new.values(), strict=True)
             )
             self._tell(
@@ -150,14 +148,14 @@ class Exchange:
     def _at_hand(self, labels: LabelSet) -> dict[str, Recording]:
         return {
             entry.name: entry.recording()
-            for entry in self._session.roster.at_hand()
+            for entry in self._desk.roster.at_hand()
             if entry.name in labels.takes
         }
 
     def _export(self, title: str, gather: Callable[[dict[int, Recording]], LabelSet]) -> None:
         from ...core.labels.files import FORMATS, WRITABLE, write_labels
 
-        session, project = self._session, self._bench.project.path
+        desk, project = self._desk, self._bench.project.path
         formats = {FORMATS[name].title: name for name in WRITABLE}
         chosen = dialogs.ask_output(
             self._parent,
@@ -169,8 +167,8 @@ class Exchange:
             return
         path, entries, takes, inputs = (
             chosen[0],
-            session.roster.by_id.copy(),
-            session.roster.catalogue(),
+            desk.roster.by_id.copy(),
+            desk.roster.catalogue(),
             [project, *self._sources],
         )
 
@@ -185,7 +183,7 @@ class Exchange:
 
     def _tell(self, outcome: str, notices: list[str]) -> None:
         if notices:
-            self._bench.warn(" ".join([outcome, *notices]))
+            self._desk.told.emit(" ".join([outcome, *notices]))
         else:
             self._bench.notify(outcome)
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QMouseEvent
 
 from ...core.labels.intervals import Span
 from ..panels.timeline.timeline import Timeline
+from .desk import Desk, Item, Kind
 from .editor import START, STOP, Editor
 from .lane_row import OWN_SHARE, LaneRow
-from .session import Item, Kind, Session
 
 _GRIP_PX = 5
 _SNAP_PX = 6
@@ -18,7 +18,7 @@ _CLICK_PX = 3
 
 @dataclass
 class Drag:
-    """With no `item` it draws; with no `edge` it moves the whole item. `span` is None until it is no click."""
+    """With no `item` it draws, and with no `edge` it moves the item. With no `span` it is still a click."""
 
     action: str
     item: Item | None
@@ -30,14 +30,14 @@ class Drag:
 
 
 class LaneMouse:
-    def __init__(self, session: Session, editor: Editor, timeline: Timeline) -> None:
-        self._session, self._editor, self._timeline = session, editor, timeline
-        self._playhead, self._axis = session.bench.playhead, timeline.axis
+    def __init__(self, desk: Desk, editor: Editor, timeline: Timeline) -> None:
+        self._desk, self._editor, self._timeline = desk, editor, timeline
+        self._playhead, self._axis = desk.bench.playhead, timeline.axis
         self.dragging: Drag | None = None
-        session.leaving.connect(self.cancel)
+        desk.leaving.connect(self.cancel)
 
     def press(self, lane: LaneRow, event: QMouseEvent) -> bool:
-        session, at = self._session, event.position()
+        desk, at = self._desk, event.position()
         item, edge = self._grabbed(lane, at.x())
         if at.x() < self._axis.left or (item is None and _unsnapped(event)):
             return False
@@ -46,15 +46,15 @@ class LaneMouse:
             frame = self._axis.frame_at(at.x())
             here = (
                 each
-                for each in session.disputes
+                for each in desk.disputes
                 if each.action == lane.title and each.span[0] <= frame < each.span[1]
             )
             dispute = next(here, None)
         else:
             dispute = None
-        session.select(dispute or item)
-        if event.type() == QEvent.Type.MouseButtonDblClick and session.selection:
-            session.loop(session.selection)
+        desk.select(dispute or item)
+        if event.type() == QEvent.Type.MouseButtonDblClick and desk.selection:
+            desk.loop(desk.selection)
         elif event.button() == Qt.MouseButton.LeftButton:
             self.dragging = Drag(lane.title, item, edge, at, self._axis.frame_at(at.x()), self._snaps(item))
         return True
@@ -83,7 +83,7 @@ class LaneMouse:
             )
         at_stop = drag.edge == STOP or (drag.item is None and moved > 0)
         self._playhead.seek(drag.span[STOP] - 1 if at_stop else drag.span[START])
-        self._session.changed.emit()
+        self._desk.changed.emit()
 
     def drop(self) -> None:
         drag, self.dragging = self.dragging, None
@@ -94,14 +94,14 @@ class LaneMouse:
             self._playhead.seek(int(drag.origin_frame))
         elif drag.item is None:
             self._editor.add(drag.action, drag.span)
-        elif drag.item in self._session.items():
+        elif drag.item in self._desk.items():
             self._editor.reshape(drag.item, drag.action, drag.span)
-        self._session.changed.emit()
+        self._desk.changed.emit()
 
     def cancel(self) -> bool:
         drag, self.dragging = self.dragging, None
         if drag:
-            self._session.changed.emit()
+            self._desk.changed.emit()
         return drag is not None
 
     def cursor_at(self, lane: LaneRow, x: float) -> Qt.CursorShape:
@@ -119,7 +119,7 @@ class LaneMouse:
             return max(self._axis.x_of(item.span[START]) - x, x - self._axis.x_of(item.span[STOP]), 0)
 
         item = min(
-            (each for each in self._session.items() if each.action == lane.title), key=distance, default=None
+            (each for each in self._desk.items() if each.action == lane.title), key=distance, default=None
         )
         if item is None or distance(item) > _GRIP_PX:
             return None, None
@@ -130,10 +130,10 @@ class LaneMouse:
 
     def _snaps(self, dragged: Item | None) -> list[int]:
         playhead = self._playhead
-        spans = [item.span for item in self._session.items() if item != dragged]
-        spans += [span for lane in self._session.other_lanes.values() for span in lane]
+        spans = [item.span for item in self._desk.items() if item != dragged]
+        spans += [span for lane in self._desk.other_lanes.values() for span in lane]
         spans += [(0, playhead.length)]
-        # The playhead, and the marks of a loop, often sit on the dragged edge itself, and would hold it there.
+        # The playhead and a loop's marks often sit on the dragged edge itself, and would hold it there.
         pointers = {playhead.frame, *(playhead.marks or ())}
         own = {*dragged.span, dragged.span[STOP] - 1} if dragged else set()
         return [*(edge for span in spans for edge in span), *(pointers - own)]

@@ -9,7 +9,7 @@ from ...core.labels.actions import Action
 from ...core.labels.intervals import Span
 from ..panels.timeline.row import Axis, Row
 from ..theme import Colours
-from .session import Item, Kind
+from .desk import Item, Kind
 
 if TYPE_CHECKING:
     from .lane_mouse import LaneMouse

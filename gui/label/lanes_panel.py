@@ -12,10 +12,10 @@ from ..panels.timeline.row import Row
 from ..panels.timeline.timeline import Timeline
 from .action_keys import ActionKeys
 from .curves import TITLES, edge_curves
+from .desk import Desk, Kind
 from .editor import Editor
 from .lane_mouse import LaneMouse
 from .lane_row import LaneRow, Look
-from .session import Kind, Session
 from .stage import Stage
 
 _CURVE_HEIGHT = 18
@@ -23,29 +23,29 @@ _LANE_HEIGHT = 14
 
 
 class LanesPanel(QScrollArea):
-    def __init__(self, session: Session, editor: Editor, keys: ActionKeys, stage: Stage) -> None:
+    def __init__(self, desk: Desk, editor: Editor, keys: ActionKeys, stage: Stage) -> None:
         super().__init__(
             widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
         )
-        self._session, self._keys, self._stage = session, keys, stage
-        bench = session.bench
+        self._desk, self._keys, self._stage = desk, keys, stage
+        bench = desk.bench
         self.timeline = Timeline(
             bench.playhead, bench.theme, self.fontMetrics().horizontalAdvance("throw from below") + 42
         )
         self.timeline.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setWidget(self.timeline)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.mouse = LaneMouse(session, editor, self.timeline)
+        self.mouse = LaneMouse(desk, editor, self.timeline)
         self.lanes: dict[str, LaneRow] = {}
         self.poses: PoseRow | None = None
         self.curves: list[CurveRow] = []
         self.filmstrip: FilmstripRow | None = None
-        self._shown_selection = session.selection
-        session.changed.connect(self.show_lanes)
+        self._shown_selection = desk.selection
+        desk.changed.connect(self.show_lanes)
         stage.video_changed.connect(self._show_video)
 
     def show_entry(self) -> None:
-        entry, stage = self._session.entry, self._stage
+        entry, stage = self._desk.entry, self._stage
         is_video = entry is not None and entry.is_video
         if not (self.filmstrip if is_video else self.poses):
             self._replace_top_rows(is_video)
@@ -63,39 +63,35 @@ class LanesPanel(QScrollArea):
             curve.set_values(np.interp(frames, stage.rows, values), limits)
 
     def show_lanes(self) -> None:
-        session, drag, unfinished = self._session, self.mouse.dragging, self._keys.open_spans()
+        desk, drag, unfinished = self._desk, self.mouse.dragging, self._keys.open_spans()
         lifted = drag.item if drag and drag.span else None
         if drag and drag.span:
             unfinished[drag.action] = drag.span
         used = {
-            *session.lanes,
-            *session.other_lanes,
+            *desk.lanes,
+            *desk.other_lanes,
             *unfinished,
-            *(item.action for item in session.suggested),
+            *(item.action for item in desk.suggested),
         }
-        actions = [
-            each for each in session.actions if each.name not in session.hidden_lanes or each.name in used
-        ]
+        actions = [each for each in desk.actions if each.name not in desk.hidden_lanes or each.name in used]
         if actions != [lane.action for lane in self.lanes.values()]:
             for lane in self.lanes.values():
                 self.timeline.remove_row(lane)
             self.lanes = {action.name: LaneRow(action, _LANE_HEIGHT, self.mouse) for action in actions}
             for lane in self.lanes.values():
                 self.timeline.add_row(lane)
-        selection, labels, others = session.selection, session.lanes, session.other_lanes
+        selection, labels, others = desk.selection, desk.lanes, desk.other_lanes
         for name, lane in self.lanes.items():
             look = Look(
                 tuple(span for span in labels.get(name, ()) if (Kind.LABEL, name, span) != lifted),
-                tuple(others.get(name, ())) if session.comparison else None,
+                tuple(others.get(name, ())) if desk.comparison else None,
                 tuple(
                     (item.span, score)
-                    for item, score in session.suggested.items()
+                    for item, score in desk.suggested.items()
                     if item.action == name and item != lifted
                 ),
                 tuple(
-                    (item.span, each.settled)
-                    for item, each in session.disputes.items()
-                    if item.action == name
+                    (item.span, each.settled) for item, each in desk.disputes.items() if item.action == name
                 ),
                 selection if selection and selection.action == name and not lifted else None,
                 unfinished.get(name),
@@ -115,7 +111,7 @@ class LanesPanel(QScrollArea):
         for row in self._top_rows():
             self.timeline.remove_row(row)
         self.filmstrip = FilmstripRow() if is_video else None
-        self.poses = None if is_video else PoseRow(self._session.bench.theme, height=46)
+        self.poses = None if is_video else PoseRow(self._desk.bench.theme, height=46)
         self.curves = [] if is_video else [CurveRow(title, _CURVE_HEIGHT) for title in TITLES]
         for row in self._top_rows():
             self.timeline.add_row(row, before=next(iter(self.lanes.values()), None))

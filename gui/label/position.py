@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, QTimer
 
 from ...core.geometry.timing import MATCH_FPS
 from ...core.video.reader import Video, open_video
+from .desk import Desk
 from .lanes_panel import LanesPanel
-from .session import Session
 from .stage import Stage
 
 _STATE = "label position"
@@ -15,36 +15,36 @@ _REMEMBER_AFTER_MS = 700
 
 
 class Position(QObject):
-    def __init__(self, session: Session, stage: Stage, lanes: LanesPanel) -> None:
-        super().__init__(session)
-        self._session, self._stage, self._lanes = session, stage, lanes
-        self._bench, self._playhead = session.bench, session.bench.playhead
+    def __init__(self, desk: Desk, stage: Stage, lanes: LanesPanel) -> None:
+        super().__init__(desk)
+        self._desk, self._stage, self._lanes = desk, stage, lanes
+        self._bench, self._playhead = desk.bench, desk.bench.playhead
         self._name, self._frame = self._bench.project.state.get(_STATE, ("", 0))
         """Where the user is. The take may still be loading, and then the playhead does not say."""
         self._wanted: Path | None = None
         self._timer = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
         self._timer.timeout.connect(self.remember)
-        session.entry_changed.connect(self._show)
-        session.roster_changed.connect(self.arrive)
-        session.reloaded.connect(self._fit_playhead)
+        desk.entry_changed.connect(self._show)
+        desk.roster_changed.connect(self.arrive)
+        desk.reloaded.connect(self._fit_playhead)
         stage.video_changed.connect(self._fit_playhead)
 
     def arrive(self) -> None:
         """Show the take that the user was on or, once it is known that there is none, the first."""
-        session, roster = self._session, self._session.roster
-        if not session.in_front:
+        desk, roster = self._desk, self._desk.roster
+        if not desk.in_front:
             return
         if self._wanted and self._bench.library:
             wanted, self._wanted = self._wanted, None
             self.go_to_take(wanted)
-        entry = session.entry or roster.by_name.get(self._name)
+        entry = desk.entry or roster.by_name.get(self._name)
         if entry is None and roster.entries and not self._bench.jobs.is_running("library"):
             entry = roster.entries[0]
-        if entry is session.entry:
+        if entry is desk.entry:
             self._show()
-            session.refresh()
+            desk.refresh()
         else:
-            session.go(entry)
+            desk.go(entry)
 
     def follow(self, frame: int) -> None:
         if self._playhead.length:
@@ -65,12 +65,12 @@ class Position(QObject):
             return True
         inside = library is not None and path.is_relative_to(library.folder)
         entry = (
-            self._session.roster.by_name.get(path.relative_to(library.folder).as_posix())
+            self._desk.roster.by_name.get(path.relative_to(library.folder).as_posix())
             if library and inside
             else None
         )
         if entry:
-            self._session.go(entry)
+            self._desk.go(entry)
         return entry is not None
 
     def go_to_video(self, path: Path) -> bool:
@@ -79,8 +79,8 @@ class Position(QObject):
         def add(video: Video) -> None:
             video.close()
             self._bench.project.media.register(path, "video")
-            self._session.list_again()
-            self._session.go(self._session.roster.video_at(path))
+            self._desk.list_again()
+            self._desk.go(self._desk.roster.video_at(path))
 
         self._bench.jobs.start(
             f"add {path}", f"Opening {path.name}", lambda progress: open_video(path, progress), add
@@ -88,7 +88,7 @@ class Position(QObject):
         return True
 
     def _show(self) -> None:
-        entry = self._session.entry
+        entry = self._desk.entry
         if entry and entry.name != self._name:
             self._name, self._frame = entry.name, entry.take.first_frame if entry.take else 0
         frame = self._frame
@@ -97,15 +97,15 @@ class Position(QObject):
         self._load_playhead(frame)
 
     def _fit_playhead(self) -> None:
-        entry = self._session.entry
-        if entry and (self._session.length(entry), entry.fps) != (self._playhead.length, self._playhead.fps):
+        entry = self._desk.entry
+        if entry and (self._desk.length(entry), entry.fps) != (self._playhead.length, self._playhead.fps):
             self._load_playhead(self._frame)
 
     def _load_playhead(self, frame: int) -> None:
-        session, entry = self._session, self._session.entry
-        if not session.in_front:
+        desk, entry = self._desk, self._desk.entry
+        if not desk.in_front:
             return
-        length = session.length(entry) if entry else 0
+        length = desk.length(entry) if entry else 0
         times = entry.clock.times if entry and entry.clock else None
         self._playhead.load(
             length,

@@ -4,27 +4,27 @@ from collections.abc import Sequence
 
 from ...core.labels.intervals import Span
 from ...core.project.comparison import Dispute
-from .session import Item, Kind, Session
+from .desk import Desk, Item, Kind
 
 
 class Settling:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
         self.action: str | None = None
         """Only this action's disagreements are visited, if one is given."""
 
     @property
     def selected(self) -> Dispute | None:
-        item = self._session.selected(Kind.DISPUTE)
-        return self._session.disputes.get(item) if item else None
+        item = self._desk.selected(Kind.DISPUTE)
+        return self._desk.disputes.get(item) if item else None
 
     def show_next(self, direction: int = 1) -> None:
         """The next or previous open one, through the takes and round the end."""
-        session = self._session
-        comparison, entries, selected = session.comparison, session.roster.entries, self.selected
+        desk = self._desk
+        comparison, entries, selected = desk.comparison, desk.roster.entries, self.selected
         if comparison is None or not entries:
             return
-        here = entries.index(session.entry) if session.entry else 0
+        here = entries.index(desk.entry) if desk.entry else 0
         for offset in range(len(entries) + 1):
             entry = entries[(here + direction * offset) % len(entries)]
             disputes = comparison.disputes(entry.id, entry.fps)[::direction]
@@ -32,10 +32,10 @@ class Settling:
                 disputes = disputes[disputes.index(selected) + 1 :]
             for dispute in disputes:
                 if dispute.settled is None and self.action in (None, dispute.action):
-                    session.go(entry)
-                    session.select(Item(Kind.DISPUTE, dispute.action, dispute.span), seek=True)
+                    desk.go(entry)
+                    desk.select(Item(Kind.DISPUTE, dispute.action, dispute.span), seek=True)
                     return
-        session.bench.notify("No open disagreement is left.")
+        desk.bench.notify("No open disagreement is left.")
 
     def keep_mine(self) -> None:
         if dispute := self.selected:
@@ -46,20 +46,20 @@ class Settling:
             self._settle(dispute, dispute.second)
 
     def keep_marked(self) -> None:
-        dispute, marks = self.selected, self._session.bench.playhead.marks
+        dispute, marks = self.selected, self._desk.bench.playhead.marks
         if dispute and marks and marks[0] < dispute.span[1] and dispute.span[0] < marks[1]:
             self._settle(dispute, [marks])
         else:
-            self._session.bench.notify("Mark the right edges with I and O first, across the disagreement.")
+            self._desk.bench.notify("Mark the right edges with I and O first, across the disagreement.")
 
     def reopen(self) -> None:
         if (dispute := self.selected) and dispute.settled is not None:
             self._settle(dispute, None)
 
     def _settle(self, dispute: Dispute, kept: Sequence[Span] | None) -> None:
-        session = self._session
-        assert session.comparison is not None
-        pair, span = session.comparison.pair, dispute.span
+        desk = self._desk
+        assert desk.comparison is not None
+        pair, span = desk.comparison.pair, dispute.span
         # An earlier verdict may reach past the disagreement.
         earlier = (
             min([span, *(dispute.settled or ())])[0],
@@ -67,11 +67,11 @@ class Settling:
         )
 
         def settle(recording: int) -> None:
-            session.store.settle(pair, recording, dispute.action, earlier, None)
-            session.store.settle(pair, recording, dispute.action, span, kept)
+            desk.store.settle(pair, recording, dispute.action, earlier, None)
+            desk.store.settle(pair, recording, dispute.action, span, kept)
 
         if (
-            session.edit(f"{'Reopen' if kept is None else 'Settle'} {dispute.action}", settle)
+            desk.edit(f"{'Reopen' if kept is None else 'Settle'} {dispute.action}", settle)
             and kept is not None
         ):
             self.show_next()

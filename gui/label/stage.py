@@ -18,7 +18,7 @@ from ..panels.skeleton.panel import SkeletonPanel
 from ..panels.video.panel import VideoPanel
 from ..widgets import column, icon_button, plain_label, row
 from .controls import set_up_spinner
-from .session import Session
+from .desk import Desk
 
 _JOB = "label video"
 _LONGEST_OFFSET_S = 24 * 3600
@@ -27,9 +27,9 @@ _LONGEST_OFFSET_S = 24 * 3600
 class Stage(QSplitter):
     video_changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__(childrenCollapsible=False)
-        self._session, self._bench = session, session.bench
+        self._desk, self._bench = desk, desk.bench
         theme = self._bench.theme
         self.body: Floats | None = None
         """The current take at 24 fps; `rows` gives the take's frame for each of its samples."""
@@ -58,16 +58,16 @@ class Stage(QSplitter):
         self.addWidget(self.figure_placeholder)
         self.addWidget(self._video_side)
         self.setSizes([1000, 1000])
-        session.touched.connect(lambda entry: self._show_video())
-        session.reloaded.connect(self._show_video)
+        desk.touched.connect(lambda entry: self._show_video())
+        desk.reloaded.connect(self._show_video)
 
     @property
     def has_attachment(self) -> bool:
-        entry = self._session.entry
+        entry = self._desk.entry
         return entry is not None and not entry.is_video and self._video_path is not None
 
     def show_entry(self) -> None:
-        entry, library = self._session.entry, self._bench.library
+        entry, library = self._desk.entry, self._bench.library
         self.body = None
         if entry and entry.take and library:
             self.body, self.rows = np.asarray(library.body(entry.take)), entry.take.sample_frames()
@@ -85,7 +85,7 @@ class Stage(QSplitter):
         self._show_video()
 
     def show_frame(self, frame: int) -> None:
-        entry = self._session.entry
+        entry = self._desk.entry
         if self.body is not None:
             self.skeleton.set_frame(self.sample_at(frame))
         if self.video and entry:
@@ -98,11 +98,11 @@ class Stage(QSplitter):
 
     def ask_video(self) -> None:
         kinds = {"Videos": sorted(VIDEO_SUFFIXES | IMAGE_SUFFIXES)}
-        entry = self._session.entry
+        entry = self._desk.entry
 
         def attach(video: Video) -> None:
             video.close()
-            self._session.go(entry)
+            self._desk.go(entry)
             self._attach("Attach a video", video.path, 0.0)
 
         if path := dialogs.ask_file(self, "Attach a video to this take", kinds):
@@ -122,15 +122,15 @@ class Stage(QSplitter):
             video.close()
 
     def _attach(self, title: str, path: Path | None, offset_s: float) -> None:
-        recordings = self._session.store.recordings
-        self._session.edit(title, lambda recording: recordings.attach(recording, path, offset_s))
+        recordings = self._desk.store.recordings
+        self._desk.edit(title, lambda recording: recordings.attach(recording, path, offset_s))
 
     def _show_video(self) -> None:
-        entry = self._session.entry
+        entry = self._desk.entry
         if entry and entry.is_video:
             path, offset_s = entry.place, 0.0
         else:
-            path, offset_s = self._session.store.recordings.attachment(self._session.recording) or (None, 0.0)
+            path, offset_s = self._desk.store.recordings.attachment(self._desk.recording) or (None, 0.0)
         self._video_side.setVisible(path is not None)
         self._attachment_bar.setVisible(entry is not None and not entry.is_video)
         if offset_s != self._offset_s:
@@ -165,7 +165,7 @@ class Stage(QSplitter):
         )
 
     def _arrive(self, video: Video) -> None:
-        entry, self.video = self._session.entry, video
+        entry, self.video = self._desk.entry, video
         if entry and entry.is_video:
             entry.clock = _clock_of(video)
         self.video_panel.set_video(video)

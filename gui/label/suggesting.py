@@ -11,9 +11,9 @@ from ...core.progress import Progress
 from ...core.project.sheet import named_intervals
 from ...core.recognition.suggestions import Order, Suggestion
 from ..jobs import failure_text
+from .desk import Desk, Item, Kind
 from .editor import Editor
 from .roster import Entry, recordings_of
-from .session import Item, Kind, Session
 
 if TYPE_CHECKING:
     from ...core.recognition.suggester import Suggester
@@ -27,9 +27,9 @@ class Suggesting(QObject):
 
     changed = Signal()
 
-    def __init__(self, session: Session, editor: Editor) -> None:
-        super().__init__(session)
-        self._session, self._editor, self._bench = session, editor, session.bench
+    def __init__(self, desk: Desk, editor: Editor) -> None:
+        super().__init__(desk)
+        self._desk, self._editor, self._bench = desk, editor, desk.bench
         self.started = False
         self.action: str | None = None
         self.order = Order.CONFIDENT
@@ -41,9 +41,9 @@ class Suggesting(QObject):
         self._suggester: Suggester | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_BEFORE_LEARNING_MS)
         self._pause.timeout.connect(self._learn)
-        session.entry_changed.connect(self._enter_take)
-        session.touched.connect(self._take_in)
-        session.reloaded.connect(self._start_over)
+        desk.entry_changed.connect(self._enter_take)
+        desk.touched.connect(self._take_in)
+        desk.reloaded.connect(self._start_over)
         self._bench.library_changed.connect(self._forget_library)
 
     @property
@@ -53,13 +53,13 @@ class Suggesting(QObject):
 
     def waiting(self) -> list[tuple[Entry, Item, float]]:
         """Unanswered suggestions in order, the current take's first."""
-        session = self._session
-        here = [(session.entry, *each) for each in session.suggested.items() if session.entry]
-        entries = filter(None, map(session.roster.by_name.get, self._queue))
+        desk = self._desk
+        here = [(desk.entry, *each) for each in desk.suggested.items() if desk.entry]
+        entries = filter(None, map(desk.roster.by_name.get, self._queue))
         return here + [
             (entry, item, confidence)
             for entry in entries
-            if entry is not session.entry and entry.name not in self._passed
+            if entry is not desk.entry and entry.name not in self._passed
             for item, confidence in self._queue[entry.name].items()
             if self._is_open(entry, item)
         ]
@@ -74,10 +74,10 @@ class Suggesting(QObject):
 
     def show_next(self) -> None:
         """Go to the next suggestion, passing over the selected one."""
-        session = self._session
+        desk = self._desk
         waiting = self.waiting()
-        here = list(session.suggested)
-        passed = here.index(session.selection) + 1 if session.selection in here else 0
+        here = list(desk.suggested)
+        passed = here.index(desk.selection) + 1 if desk.selection in here else 0
         if following := waiting[passed:]:
             self.show(*following[0][:2])
         else:
@@ -87,34 +87,34 @@ class Suggesting(QObject):
             self._learn()
 
     def show(self, entry: Entry, item: Item) -> None:
-        session = self._session
-        if session.entry and entry is not session.entry and session.suggested:
-            self._passed.add(session.entry.name)
-        session.go(entry)
+        desk = self._desk
+        if desk.entry and entry is not desk.entry and desk.suggested:
+            self._passed.add(desk.entry.name)
+        desk.go(entry)
         if self.plays:
-            session.loop(item)
+            desk.loop(item)
         else:
-            session.select(item, seek=True)
+            desk.select(item, seek=True)
         self.changed.emit()
 
     def accept(self) -> None:
-        item = self._session.selected(Kind.SUGGESTION)
+        item = self._desk.selected(Kind.SUGGESTION)
         if item and self._editor.add(item.action, item.span, "Accept"):
             self.show_next()
 
     def reject(self) -> None:
-        session = self._session
+        desk = self._desk
         item, rejections = (
-            session.selected(Kind.SUGGESTION),
-            session.store.rejections(session.sheet.annotator),
+            desk.selected(Kind.SUGGESTION),
+            desk.store.rejections(desk.sheet.annotator),
         )
-        if item and session.edit(
+        if item and desk.edit(
             f"Reject {item.action}", lambda recording: rejections.add(recording, {item.action: [item.span]})
         ):
             self.show_next()
 
     def _is_open(self, entry: Entry, item: Item) -> bool:
-        sheet = self._session.sheet
+        sheet = self._desk.sheet
         answers = (
             span
             for lanes in (sheet.lanes, sheet.rejections)
@@ -129,13 +129,13 @@ class Suggesting(QObject):
 
     def _offer(self, found: dict[Item, float]) -> None:
         """Answered ones are kept aside, so that an undo brings them back."""
-        session = self._session
-        entry, ordered = session.entry, sorted(found, key=lambda item: (item.span, item.action))
-        session.suggested = {item: found[item] for item in ordered if entry and self._is_open(entry, item)}
-        self._answered = {item: found[item] for item in found.keys() - session.suggested.keys()}
+        desk = self._desk
+        entry, ordered = desk.entry, sorted(found, key=lambda item: (item.span, item.action))
+        desk.suggested = {item: found[item] for item in ordered if entry and self._is_open(entry, item)}
+        self._answered = {item: found[item] for item in found.keys() - desk.suggested.keys()}
 
     def _enter_take(self) -> None:
-        entry = self._session.entry
+        entry = self._desk.entry
         self._offer(self._queue.get(entry.name, {}) if entry else {})
         if self.started:
             self._show_next = False
@@ -143,14 +143,14 @@ class Suggesting(QObject):
 
     def _take_in(self, entry: Entry) -> None:
         if self.started:
-            self._offer(self._answered | self._session.suggested)
+            self._offer(self._answered | self._desk.suggested)
             self._pause.start()
 
     def _start_over(self) -> None:
         self._queue, self._passed = {}, set()
         self._offer({})
-        self._session.refresh()
-        if self.action not in self._session.sheet.actions:
+        self._desk.refresh()
+        if self.action not in self._desk.sheet.actions:
             self.action = None
         self._bench.jobs.drop(_LEARNING)
         if not self.started:
@@ -165,7 +165,7 @@ class Suggesting(QObject):
     def _learn(self) -> None:
         self._pause.stop()
         library, suggester, jobs = self._bench.library, self._suggester, self._bench.jobs
-        sheet, entries = self._session.sheet.snapshot(), self._session.roster.by_id.copy()
+        sheet, entries = self._desk.sheet.snapshot(), self._desk.roster.by_id.copy()
         actions, order = [self.action] if self.action else None, self.order
 
         def prepare(progress: Progress) -> "Suggester":
@@ -198,17 +198,17 @@ class Suggesting(QObject):
         self.stop()
 
     def _arrive(self, suggestions: list[Suggestion]) -> None:
-        session, show_next = self._session, self._show_next
+        desk, show_next = self._desk, self._show_next
         self._queue = {}
         for suggestion in suggestions:
             take, action, start, stop = suggestion.interval
             self._queue.setdefault(take, {})[Item(Kind.SUGGESTION, action, (start, stop))] = (
                 suggestion.confidence
             )
-        if not session.suggested:
+        if not desk.suggested:
             self._enter_take()
-            session.refresh()
+            desk.refresh()
         self._show_next = False
-        if show_next and session.in_front and (waiting := self.waiting()):
+        if show_next and desk.in_front and (waiting := self.waiting()):
             self.show(*waiting[0][:2])
         self.changed.emit()

@@ -9,8 +9,8 @@ from ..actions import ActionTable
 from ..panels.placeholder import Placeholder
 from ..widgets import column, plain_label, push_button, row
 from .controls import chooser, command_button, list_choices, swatch, table
+from .desk import Desk, Item
 from .roster import Entry
-from .session import Item, Session
 from .suggesting import Suggesting
 
 _ORDERS = {"Most confident first": Order.CONFIDENT, "Most informative first": Order.INFORMATIVE}
@@ -18,9 +18,9 @@ _LISTED = 40
 
 
 class SuggestionPanel(QWidget):
-    def __init__(self, session: Session, suggesting: Suggesting, commands: ActionTable) -> None:
+    def __init__(self, desk: Desk, suggesting: Suggesting, commands: ActionTable) -> None:
         super().__init__()
-        self._session, self._suggesting = session, suggesting
+        self._desk, self._suggesting = desk, suggesting
         self._listed: list[tuple[Entry, Item, float]] = []
         self.action = chooser("Action to suggest", [], self._choose)
         tip = "The most informative are those that the model is least sure of: your answers teach it the most"
@@ -40,11 +40,11 @@ class SuggestionPanel(QWidget):
             row(*answers),
             row(command_button(commands["next_suggestion"], "Skip"), push_button("Stop", suggesting.stop)),
         )
-        self.placeholder = Placeholder(session.bench.theme, content, "lightbulb-on-outline")
+        self.placeholder = Placeholder(desk.bench.theme, content, "lightbulb-on-outline")
         column(self.action, self.order, self.placeholder, margin=8, into=self)
         suggesting.changed.connect(self._show)
-        session.reloaded.connect(self._list_actions)
-        session.changed.connect(self._show_selection)
+        desk.reloaded.connect(self._list_actions)
+        desk.changed.connect(self._show_selection)
         self._list_actions()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -58,8 +58,8 @@ class SuggestionPanel(QWidget):
         self._suggesting.choose(action, _ORDERS[self.order.currentText()])
 
     def _list_actions(self) -> None:
-        self._swatches = {action.name: swatch(action.colour) for action in self._session.actions}
-        list_choices(self.action, ["Every labelled action", *self._session.sheet.actions])
+        self._swatches = {action.name: swatch(action.colour) for action in self._desk.actions}
+        list_choices(self.action, ["Every labelled action", *self._desk.sheet.actions])
 
     def _open(self, line: QTreeWidgetItem) -> None:
         self._suggesting.show(*self._listed[self.table.indexOfTopLevelItem(line)][:2])
@@ -77,7 +77,7 @@ class SuggestionPanel(QWidget):
         self._show_selection()
         if waiting:
             self.placeholder.show_content()
-        elif self._session.bench.library is None:
+        elif self._desk.bench.library is None:
             self.placeholder.show_hint("Suggestions need a library of takes.")
         elif suggesting.busy:
             self.placeholder.show_hint("Learning from your labels…")
@@ -90,7 +90,7 @@ class SuggestionPanel(QWidget):
             self.placeholder.show_hint(hint, ("Suggest  (N)", suggesting.show_next))
 
     def _show_selection(self) -> None:
-        chosen = self._session.entry, self._session.selection
+        chosen = self._desk.entry, self._desk.selection
         self.table.clearSelection()
         for number, listed in enumerate(self._listed):
             if listed[:2] == chosen and (line := self.table.topLevelItem(number)):

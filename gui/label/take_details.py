@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 from ..actions import ActionTable
 from ..widgets import column, describe_control, plain_label, plain_tip, row, set_role
 from .controls import command_button
+from .desk import Desk
 from .editor import Editor
-from .session import Session
 from .take_rows import standing
 
 _STORE_TYPING_AFTER_MS = 1000
 
 
 class TakeDetails(QWidget):
-    def __init__(self, session: Session, editor: Editor, commands: ActionTable) -> None:
+    def __init__(self, desk: Desk, editor: Editor, commands: ActionTable) -> None:
         super().__init__()
-        self._session, self._editor = session, editor
+        self._desk, self._editor = desk, editor
         self.name = plain_label(role="heading")
         self.status = plain_label(role="muted")
         self.description = plain_label(role="muted", wrap=True)
@@ -40,21 +40,21 @@ class TakeDetails(QWidget):
         heading.layout().setStretch(0, 1)  # type: ignore[union-attr]
         buttons = row(command_button(commands["done"], "Done"), command_button(commands["flag"], "Flag"))
         column(heading, self.description, buttons, self.note, self.comment, margin=8, spacing=4, into=self)
-        session.leaving.connect(self._store_notes)
-        session.changed.connect(self._show)
+        desk.leaving.connect(self._store_notes)
+        desk.changed.connect(self._show)
         self._show()
 
     def _store_notes(self) -> None:
         self._pause.stop()
         if self.note.isModified() or self.comment.isModified():
-            review = replace(self._session.review, note=self.note.text(), comment=self.comment.text())
+            review = replace(self._desk.review, note=self.note.text(), comment=self.comment.text())
             self.note.setModified(False)
             self.comment.setModified(False)
             self._editor.set_review("Note", review)
 
     def _show(self) -> None:
-        session, entry = self._session, self._session.entry
-        words, _, colour = standing(session.sheet, session.recording).value
+        desk, entry = self._desk, self._desk.entry
+        words, _, colour = standing(desk.sheet, desk.recording).value
         self.setEnabled(entry is not None)
         self.name.setText(entry.title if entry else "No take")
         self.status.setText(words if entry else "")
@@ -62,7 +62,7 @@ class TakeDetails(QWidget):
         copy = f" (a copy of {entry.take.copy_of})" if entry and entry.take and entry.take.copy_of else ""
         self.description.setText(entry.description + copy if entry else "")
         self.description.setToolTip(plain_tip(f"{entry.name}\n{self.description.text()}") if entry else "")
-        for field, text in ((self.note, session.review.note), (self.comment, session.review.comment)):
+        for field, text in ((self.note, desk.review.note), (self.comment, desk.review.comment)):
             if not field.isModified() and field.text() != text:
                 field.setText(text)
                 field.setCursorPosition(0)

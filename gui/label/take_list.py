@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QListView
 from ..panels.placeholder import Placeholder
 from ..widgets import column, describe_control, plain_label, row
 from .controls import chooser, list_choices
+from .desk import Desk
 from .roster import Entry
-from .session import Session
 from .take_rows import Standing, TakeRows, standing
 
 _STATUSES = {
@@ -26,9 +26,9 @@ _WITHOUT = "Done, without the action"
 class TakeList(QWidget):
     """It is filtered when a filter changes, not after an edit, so a take never vanishes while in use."""
 
-    def __init__(self, session: Session, leave_field: Callable[[], None]) -> None:
+    def __init__(self, desk: Desk, leave_field: Callable[[], None]) -> None:
         super().__init__()
-        self._session, self._leave_field = session, leave_field
+        self._desk, self._leave_field = desk, leave_field
         self.shown: list[Entry] = []
         self._rows: dict[Entry, int] = {}
 
@@ -47,9 +47,9 @@ class TakeList(QWidget):
         self.view.setModel(self._model)
         self.view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.view.setItemDelegate(TakeRows(session, lambda number: self.shown[number], self.view))
+        self.view.setItemDelegate(TakeRows(desk, lambda number: self.shown[number], self.view))
         self.view.pressed.connect(lambda index: self._open(self.shown[index.row()]))
-        self.placeholder = Placeholder(session.bench.theme, self.view, "format-list-checks")
+        self.placeholder = Placeholder(desk.bench.theme, self.view, "format-list-checks")
 
         self.progress = plain_label(role="muted")
         self._bar = QProgressBar(textVisible=False, accessibleName="Takes done")
@@ -61,39 +61,39 @@ class TakeList(QWidget):
             spacing=0,
             into=self,
         )
-        for signal in (session.roster_changed, session.reloaded):
+        for signal in (desk.roster_changed, desk.reloaded):
             signal.connect(self._list)
-        session.entry_changed.connect(self._show_current)
-        session.touched.connect(self._show_entry)
+        desk.entry_changed.connect(self._show_current)
+        desk.touched.connect(self._show_entry)
         self._list()
 
     def step(self, rows: int) -> bool:
         """Go to a neighbour in the list as it is filtered. False at its end."""
-        entry = self._session.entry
+        entry = self._desk.entry
         number = self._rows[entry] + rows if entry in self._rows else 0
         if not 0 <= number < len(self.shown):
             return False
-        self._session.go(self.shown[number])
+        self._desk.go(self.shown[number])
         return True
 
     def step_to_unfinished(self) -> bool:
         """Go on to the next take that is still to do, round the end of the list."""
-        session = self._session
-        after = self._rows[session.entry] + 1 if session.entry in self._rows else 0
+        desk = self._desk
+        after = self._rows[desk.entry] + 1 if desk.entry in self._rows else 0
         for offset in range(len(self.shown)):
             entry = self.shown[(after + offset) % len(self.shown)]
-            if entry is not session.entry and standing(session.sheet, entry.id) in _STATUSES["To do"]:
-                session.go(entry)
+            if entry is not desk.entry and standing(desk.sheet, entry.id) in _STATUSES["To do"]:
+                desk.go(entry)
                 return True
         return False
 
     def _list(self) -> None:
-        list_choices(self.action, ["Any action", *self._session.sheet.actions])
+        list_choices(self.action, ["Any action", *self._desk.sheet.actions])
         self._filter()
 
     def _filter(self) -> None:
-        session = self._session
-        entries, sheet = session.roster.entries, session.sheet
+        desk = self._desk
+        entries, sheet = desk.roster.entries, desk.sheet
         action = self.action.currentText() if self.action.currentIndex() else None
         without = self.status.currentText() == _WITHOUT
         if self.status.currentIndex():
@@ -110,16 +110,16 @@ class TakeList(QWidget):
         self._model.setStringList([entry.name for entry in entries])
         if entries:
             self.placeholder.show_content()
-        elif session.roster.entries:
+        elif desk.roster.entries:
             self.placeholder.show_hint("No take matches.", ("Clear the filters", self._clear))
         else:
-            offer = "Open a folder…", lambda: session.bench.run("open_library")
+            offer = "Open a folder…", lambda: desk.bench.run("open_library")
             self.placeholder.show_hint("Open a folder of mocap takes, or drop a video here.", offer)
         self._show_progress()
         self._show_current()
 
     def _searched_text(self, entry: Entry) -> str:
-        review = self._session.sheet.review(entry.id)
+        review = self._desk.sheet.review(entry.id)
         return f"{entry.name} {entry.description} {review.note} {review.comment}".casefold()
 
     def _clear(self) -> None:
@@ -130,14 +130,14 @@ class TakeList(QWidget):
 
     def _open(self, entry: Entry) -> None:
         self._leave_field()
-        self._session.go(entry)
+        self._desk.go(entry)
 
     def _open_first(self) -> None:
         if self.shown:
             self._open(self.shown[0])
 
     def _show_current(self) -> None:
-        entry = self._session.entry
+        entry = self._desk.entry
         self.view.setCurrentIndex(self._model.index(self._rows.get(entry, -1) if entry else -1))
 
     def _show_entry(self, entry: Entry) -> None:
@@ -146,7 +146,7 @@ class TakeList(QWidget):
         self._show_progress()
 
     def _show_progress(self) -> None:
-        done, total = self._session.sheet.done_count, len(self._session.roster.entries)
+        done, total = self._desk.sheet.done_count, len(self._desk.roster.entries)
         shown = f" · {len(self.shown):,} shown" if len(self.shown) != total else ""
         self.progress.setText(f"{done:,} of {total:,} done{shown}")
         self._bar.setMaximum(max(total, 1))

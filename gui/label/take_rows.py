@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from enum import Enum
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from ...core.labels.labelset import Status
 from ...core.project.sheet import Sheet
+from ..widgets import AnyIndex
+from .desk import Desk
 from .roster import Entry
-from .session import Session
-
-Index = QModelIndex | QPersistentModelIndex
 
 _MARGIN = 8
 _ICON = 16
@@ -40,20 +39,20 @@ def standing(sheet: Sheet, recording: int) -> Standing:
 
 
 class TakeRows(QStyledItemDelegate):
-    def __init__(self, session: Session, entry_at: Callable[[int], Entry], parent: QObject) -> None:
+    def __init__(self, desk: Desk, entry_at: Callable[[int], Entry], parent: QObject) -> None:
         super().__init__(parent)
-        self._session, self._entry_at = session, entry_at
-        self._icons = {each: session.bench.theme.icon(*each.value[1:]) for each in Standing}
+        self._desk, self._entry_at = desk, entry_at
+        self._icons = {each: desk.bench.theme.icon(*each.value[1:]) for each in Standing}
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
         return QSize(120, 2 * option.fontMetrics.height() + 16)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        session, entry = self._session, self._entry_at(index.row())
-        colours, metrics, rect = session.bench.theme.colours, option.fontMetrics, option.rect
-        state, length = standing(session.sheet, entry.id), session.length(entry)
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
+        desk, entry = self._desk, self._entry_at(index.row())
+        colours, metrics, rect = desk.bench.theme.colours, option.fontMetrics, option.rect
+        state, length = standing(desk.sheet, entry.id), desk.length(entry)
         painter.save()
-        if entry is session.entry:
+        if entry is desk.entry:
             painter.fillRect(rect, QColor(colours.selected))
         line = QRect(rect.left() + _ICON + 2 * _MARGIN, rect.top() + 4, 0, metrics.height())
         line.setRight(rect.right() - _MARGIN)
@@ -63,7 +62,7 @@ class TakeRows(QStyledItemDelegate):
         aside = f"no action · {aside}" if state is Standing.EMPTY else aside
         painter.setPen(QColor(colours.muted))
         painter.drawText(line, _RIGHT, aside)
-        about = " ".join(entry.description.split()) or session.sheet.review(entry.id).note
+        about = " ".join(entry.description.split()) or desk.sheet.review(entry.id).note
         about = metrics.elidedText(about, Qt.TextElideMode.ElideRight, line.width())
         painter.drawText(line.translated(0, line.height()), _LEFT, about)
         font = QFont(option.font)
@@ -81,10 +80,10 @@ class TakeRows(QStyledItemDelegate):
         painter.restore()
 
     def _paint_labels(self, painter: QPainter, bar: QRectF, entry: Entry, length: int) -> None:
-        painter.fillRect(bar, QColor(self._session.bench.theme.colours.raised))
-        lanes = self._session.sheet.lanes.get(entry.id, {})
+        painter.fillRect(bar, QColor(self._desk.bench.theme.colours.raised))
+        lanes = self._desk.sheet.lanes.get(entry.id, {})
         spans = [
-            (span, action.colour) for action in self._session.actions for span in lanes.get(action.name, ())
+            (span, action.colour) for action in self._desk.actions for span in lanes.get(action.name, ())
         ]
         # Short ones last, so that a kick shows on top of a walk.
         for (start, stop), colour in sorted(spans, key=lambda each: each[0][0] - each[0][1]):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSpinBox, QTabWidget, QWidget
 from ...core.labels.labelset import Status
 from ...core.motion.loading import TAKE_SUFFIXES
 from ...core.video.reader import VIDEO_SUFFIXES
+from ..notices import NoticeBar
 from ..widgets import column, plain_label
 from ..workbench import Workbench
 from ..workspace import Workspace
@@ -17,11 +18,12 @@ from .agreement_panel import AgreementPanel
 from .annotator_bar import AnnotatorBar
 from .commands import label_commands
 from .controls import chooser, set_up_spinner
+from .desk import Desk, Kind
 from .editor import Editor
 from .exchange import Exchange
+from .lane_row import frames_text
 from .lanes_panel import LanesPanel
 from .position import Position
-from .session import Kind, Session
 from .settling import Settling
 from .stage import Stage
 from .suggesting import Suggesting
@@ -52,22 +54,22 @@ class LabelWorkspace(Workspace):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.session = session = Session(bench, self)
-        self.editor = Editor(session)
-        self.keys = ActionKeys(session, self.editor)
-        self.suggesting = Suggesting(session, self.editor)
-        self.settling = Settling(session)
-        self.exchange = Exchange(session, self)
-        self.stage = Stage(session)
-        self.lanes = LanesPanel(session, self.editor, self.keys, self.stage)
-        self.takes = TakeList(session, self.leave_field)
-        self.annotators = AnnotatorBar(session)
-        self.position = Position(session, self.stage, self.lanes)
+        self.desk = desk = Desk(bench, self)
+        self.editor = Editor(desk)
+        self.keys = ActionKeys(desk, self.editor)
+        self.suggesting = Suggesting(desk, self.editor)
+        self.settling = Settling(desk)
+        self.exchange = Exchange(desk, self)
+        self.stage = Stage(desk)
+        self.lanes = LanesPanel(desk, self.editor, self.keys, self.stage)
+        self.takes = TakeList(desk, self.leave_field)
+        self.annotators = AnnotatorBar(desk)
+        self.position = Position(desk, self.stage, self.lanes)
         self.commands.add(label_commands(self))
-        self.details = TakeDetails(session, self.editor, self.commands)
-        self.suggestions = SuggestionPanel(session, self.suggesting, self.commands)
-        self.agreement = AgreementPanel(session, self.settling, self.commands)
-        self.action_panel = ActionPanel(session)
+        self.details = TakeDetails(desk, self.editor, self.commands)
+        self.suggestions = SuggestionPanel(desk, self.suggesting, self.commands)
+        self.agreement = AgreementPanel(desk, self.settling, self.commands)
+        self.action_panel = ActionPanel(desk)
         self._lay_out()
         self._fill_toolbar()
 
@@ -75,9 +77,10 @@ class LabelWorkspace(Workspace):
         timeline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         timeline.customContextMenuRequested.connect(self._show_context_menu)
         self.action_panel.finished_typing.connect(self.leave_field)
-        session.changed.connect(self.commands.refresh)
+        desk.changed.connect(self.commands.refresh)
+        desk.changed.connect(self._describe_selection)
         bench.library_changed.connect(self._take_library)
-        bench.video_changed.connect(session.list_again)
+        bench.video_changed.connect(desk.list_again)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow_focus)
@@ -89,7 +92,7 @@ class LabelWorkspace(Workspace):
         self.resizeDocks(self.docks[2:], [max(wanted, round(0.52 * self.height()))], Qt.Orientation.Vertical)
 
     def activate(self) -> None:
-        self.session.in_front = True
+        self.desk.in_front = True
         self.position.arrive()
         self.leave_field()
         # The window has no handle to filter until it has been shown.
@@ -97,9 +100,9 @@ class LabelWorkspace(Workspace):
         self.window().windowHandle().installEventFilter(self.keys)
 
     def deactivate(self) -> None:
-        self.session.leaving.emit()
+        self.desk.leaving.emit()
         self.position.remember()
-        self.session.in_front = False
+        self.desk.in_front = False
         self.window().windowHandle().removeEventFilter(self.keys)
 
     def release(self) -> None:
@@ -124,10 +127,12 @@ class LabelWorkspace(Workspace):
             self.leave_field()
         elif self.lanes.mouse.cancel() or self.keys.cancel():
             pass
-        elif self.session.selection:
-            self.session.select(None)
+        elif self.desk.selection:
+            self.desk.select(None)
         elif playhead.marks:
             playhead.set_marks(None)
+        elif self.notice.text:
+            self.notice.hide()
         else:
             return False
         return True
@@ -139,9 +144,9 @@ class LabelWorkspace(Workspace):
         if suffix in VIDEO_SUFFIXES:
             # The demo passes a video on, to be given a project of its own.
             is_demo = self.bench.project.state.get("generated")
-            return (
-                not is_demo or self.session.roster.video_at(path) is not None
-            ) and self.position.go_to_video(path)
+            return (not is_demo or self.desk.roster.video_at(path) is not None) and self.position.go_to_video(
+                path
+            )
         return self.exchange.open_path(path)
 
     def leave_field(self) -> None:
@@ -158,8 +163,8 @@ class LabelWorkspace(Workspace):
         self.details.note.end(False)
 
     def finish_take(self) -> None:
-        self.session.leaving.emit()
-        reviewing = self.suggesting.started and self.session.suggested
+        self.desk.leaving.emit()
+        reviewing = self.suggesting.started and self.desk.suggested
         if not self.editor.set_status(Status.DONE):
             return
         if reviewing:
@@ -168,15 +173,15 @@ class LabelWorkspace(Workspace):
             self.bench.notify("No other take in this list is left to do.")
 
     def delete(self) -> None:
-        if self.session.selected(Kind.SUGGESTION):
+        if self.desk.selected(Kind.SUGGESTION):
             self.suggesting.reject()
-        elif self.session.selected(Kind.DISPUTE):
+        elif self.desk.selected(Kind.DISPUTE):
             self.settling.reopen()
         else:
             self.editor.delete()
 
     def find_similar(self) -> None:
-        entry, item = self.session.entry, self.session.selection
+        entry, item = self.desk.entry, self.desk.selection
         if entry and item and (path := entry.recording().path):
             self.bench.find_similar(path, *item.span)
 
@@ -199,7 +204,9 @@ class LabelWorkspace(Workspace):
             ("Actions", self.action_panel),
         ):
             self.tabs.addTab(panel, title)
-        self.setCentralWidget(self.stage)
+        self.notice = NoticeBar(self.bench.theme, "note")
+        self.desk.told.connect(self.notice.say)
+        self.setCentralWidget(column(self.notice, self.stage, spacing=0))
         self.setCorner(Qt.Corner.BottomLeftCorner, area.LeftDockWidgetArea)
         self.setCorner(Qt.Corner.BottomRightCorner, area.RightDockWidgetArea)
         self.add_dock("Takes", self.takes, area.LeftDockWidgetArea)
@@ -222,11 +229,24 @@ class LabelWorkspace(Workspace):
             self.reaction, "Reaction time", "Edges that you key during playback are moved this much earlier"
         )
         self.reaction.valueChanged.connect(self.keys.set_reaction)
-        for widget in (self.key_mode, plain_label("  Reaction ", "muted"), self.reaction, self.annotators):
+        self.selected = plain_label(role="muted")
+        self.selected.setFixedWidth(300)
+        self.selected.setIndent(12)
+        reaction = plain_label("  Reaction ", "muted")
+        for widget in (self.key_mode, reaction, self.reaction, self.selected, self.annotators):
             self.toolbar.addWidget(widget)
 
+    def _describe_selection(self) -> None:
+        entry, item = self.desk.entry, self.desk.selection
+        if entry and item:
+            seconds = (item.span[1] - item.span[0]) / entry.fps
+            self.selected.setText(f"{item.action}   {frames_text(item.span)}   {seconds:.2f} s")
+        else:
+            self.selected.clear()
+
     def _take_library(self) -> None:
-        self.session.list_again()
+        self.desk.leaving.emit()
+        self.desk.list_again()
         self._place_labels()
 
     def _place_labels(self) -> None:
@@ -241,7 +261,7 @@ class LabelWorkspace(Workspace):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions([self.commands[name] for name in _CONTEXT_MENU if self.commands[name].isEnabled()])
-        if self.session.selection:
+        if self.desk.selection:
             menu.popup(self.lanes.timeline.mapToGlobal(at))
         else:
             menu.close()

@@ -33,7 +33,7 @@ class Item(NamedTuple):
     span: Span
 
 
-class Session(QObject):
+class Desk(QObject):
     roster_changed = Signal()
     leaving = Signal()
     """The last moment to store what is unfinished on the current take, or by the current annotator."""
@@ -43,6 +43,8 @@ class Session(QObject):
     """The annotator, the actions or the labels of many takes are different."""
     touched = Signal(Entry)
     """Something stored about this one take changed."""
+    told = Signal(str)
+    """Something to read that is no fault, but too important for the status bar."""
     changed = Signal()
     """What is drawn on the current take's lanes changed, if only the selection."""
 
