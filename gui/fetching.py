@@ -1,13 +1,19 @@
 """Downloads from the window: the real library, its labels and the pose model."""
 
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..core.downloads.pose_model import install_model
+from ..core.progress import Progress
+from . import dialogs
 from .actions import Action
 
 if TYPE_CHECKING:
     from .window import Window
 
-_MENU = "File/Download"
+_TITLES = {"pose-model": "the pose model", "v3dr": "the V3DR labels", "cmu": "the CMU library (about 1 GB)"}
+_V3DR_FILE = "cmu-annotation-24fps.csv"
 
 
 class Fetcher:
@@ -15,4 +21,71 @@ class Fetcher:
         self._window = window
 
     def records(self) -> list[Action]:
-        return []
+        action = partial(
+            Action, menu="File/Download", enabled=lambda: not self._window.jobs.is_running("download")
+        )
+        return [
+            action("download_all", "Everything", partial(self._download, list(_TITLES))),
+            *(
+                action(f"download_{name}", title[0].upper() + title[1:], partial(self._download, [name]))
+                for name, title in _TITLES.items()
+            ),
+            action("choose_model", "Take the pose model from a folder…", self._choose_model, group="own"),
+        ]
+
+    def _download(self, names: list[str], fetched: dict[str, Path] | None = None) -> None:
+        """One after another, so that each has its own progress, and a failure keeps those before it."""
+        fetched = fetched or {}
+        if not names:
+            self._offer(fetched)
+            return
+
+        def work(progress: Progress) -> Path:
+            from ..core.downloads.fetching import download
+
+            return download(names[0], progress)
+
+        def go_on(folder: Path) -> None:
+            if names[0] == "pose-model":
+                self._announce_model()
+            self._download(names[1:], fetched | {names[0]: folder})
+
+        self._window.jobs.start("download", f"Downloading {_TITLES[names[0]]}", work, go_on)
+
+    def _offer(self, fetched: dict[str, Path]) -> None:
+        """The user may be deep in other work by now, so nothing opens unasked."""
+        library, labels = fetched.get("cmu"), fetched.get("v3dr")
+
+        def open_library(folder: Path) -> None:
+            self._window.note.hide()
+            self._window.opener.open([folder], lambda: self._offer({"v3dr": labels} if labels else {}))
+
+        if library:
+            self._window.note.say(
+                "The CMU library is downloaded.", ("Open it", partial(open_library, library))
+            )
+        elif labels:
+            offer = "Import them into this project", partial(self._import_labels, labels / _V3DR_FILE)
+            self._window.note.say("The V3DR labels are downloaded.", offer)
+
+    def _import_labels(self, path: Path) -> None:
+        self._window.note.hide()
+        if self._window.view is None:
+            self._window.opener.new_project()
+        if self._window.view:
+            self._window.view.show_workspace("Label")
+            self._window.opener.open([path])
+
+    def _choose_model(self) -> None:
+        if folder := dialogs.ask_folder(self._window, "Choose the folder that holds the pose model"):
+            self._window.jobs.start(
+                "download",
+                "Installing the pose model",
+                lambda _: install_model(folder),
+                lambda _: self._announce_model(),
+            )
+
+    def _announce_model(self) -> None:
+        self._window.remark("The pose model is installed.")
+        if self._window.view:
+            self._window.view.bench.model_installed.emit()

@@ -75,6 +75,7 @@ class ProjectView(QWidget):
         self.tabs.setCurrentIndex(list(WORKSPACES).index(name))
         self.bench.remember("workspace", name)
         self.workspace.active = True
+        self.workspace.setFocus()
         self.workspace.activate()
         self._return_to_video(name)
         self._refresh_actions()
@@ -95,7 +96,8 @@ class ProjectView(QWidget):
         for workspace in self._built.values():
             workspace.save_layout()
             workspace.release()
-        self.bench.close()
+        if self.bench.video:
+            self.bench.video.close()
 
     def _build(self, name: str) -> None:
         module = importlib.import_module(f".{name.lower()}.workspace", __package__)

@@ -23,6 +23,7 @@ class Colours:
     border: str
     text: str
     muted: str
+    faint: str
     accent: str
     on_accent: str
     selected: str
@@ -40,6 +41,7 @@ LIGHT = Colours(
     border="#d3d8df",
     text="#1e242c",
     muted="#626c79",
+    faint="#b0b8c3",
     accent="#0b7f78",
     on_accent="#ffffff",
     selected="#d8efec",
@@ -56,6 +58,7 @@ DARK = Colours(
     border="#343b46",
     text="#e3e7ed",
     muted="#98a2b0",
+    faint="#56606e",
     accent="#3cc9bd",
     on_accent="#08201e",
     selected="#1f3f41",
@@ -95,7 +98,7 @@ class Theme(QObject):
 
     def icon(self, name: str, colour: str = "text") -> QIcon:
         """A Material Design icon, such as "play", in one of the theme's named colours."""
-        options = {"color": self._icon_colours[colour], "color_disabled": self._icon_colours["border"]}
+        options = {"color": self._icon_colours[colour], "color_disabled": self._icon_colours["faint"]}
         icon: QIcon = qtawesome.icon(f"mdi6.{name}", options=[options])
         return icon
 
@@ -105,7 +108,8 @@ class Theme(QObject):
             colour.setRgba(QColor(named[name]).rgba())
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        sheet = Template((RESOURCES / "theme.qss").read_text(encoding="utf-8")).substitute(named)
+        template = Template((RESOURCES / "theme.qss").read_text(encoding="utf-8"))
+        sheet = template.substitute(named, icons=(RESOURCES / "icons").as_posix())
         if application.styleSheet() != sheet:
             if not application.styleSheet():
                 application.setStyle("Fusion")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
@@ -42,6 +43,7 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(JobsIndicator(self.jobs, self.theme))
         self.setWindowIcon(self.theme.icon("run-fast", "accent"))
         self.jobs.failed.connect(self.problems.say)
+        self.jobs.changed.connect(self.commands.refresh)
         self._fill_menus()
         geometry = settings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
@@ -63,7 +65,7 @@ class Window(QMainWindow):
         if project.state.get("generated"):
             self.note.say(
                 "This is a demo: its motion and video are generated, not recorded.",
-                ("Download the real CMU library…", self.commands["download_all"].trigger),
+                ("Download the real CMU library (1 GB)", self.commands["download_all"].trigger),
             )
         self.files.report_missing_media()
 
@@ -99,10 +101,11 @@ class Window(QMainWindow):
         self.problems.hide()
         if view := self.view:
             self.view = None
-            view.release()
-            self.jobs.drop_all(sparing="download")
-            self._pages.removeWidget(view)
-            view.deleteLater()
+            with view.bench.project:
+                view.release()
+                self.jobs.drop_all(sparing="download")
+                # At once, not later: no panel may hear a signal after its project has closed.
+                shiboken6.delete(view)
 
     def _run(self, action_id: str) -> None:
         self.commands[action_id].trigger()

@@ -26,6 +26,7 @@ class Workbench(QObject):
     """The names of the tables that an edit, an undo or a redo changed."""
     video_changed = Signal()
     library_changed = Signal()
+    model_installed = Signal()
     notified = Signal(str)
     warned = Signal(str)
     similar_wanted = Signal(Path, int, int)
@@ -85,7 +86,7 @@ class Workbench(QObject):
         def load(progress: Progress) -> "Video":
             from ..core.video.reader import open_video
 
-            return open_video(path)
+            return open_video(path, progress)
 
         self.jobs.start("video", f"Opening {path.name}", load, self.show_video)
 
@@ -98,12 +99,6 @@ class Workbench(QObject):
             return Library.open(folder, overrides=overrides, progress=progress)
 
         self.jobs.start("library", f"Reading the takes in {folder.name}", load, self._take_library)
-
-    def close(self) -> None:
-        self.playhead.pause()
-        if self.video:
-            self.video.close()
-        self.project.close()
 
     def show_video(self, video: "Video") -> None:
         self.jobs.drop("video")

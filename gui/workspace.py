@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QToolBar, QWidget
 
 from .actions import ActionTable
 from .settings import settings
@@ -48,10 +48,12 @@ class Workspace(QMainWindow):
         stored = settings().value(f"layout/{self.name}")
         if isinstance(stored, QByteArray):
             self.restoreState(stored)
+        self._hide_spare_tab_bars()
 
     def reset_layout(self) -> None:
         self.restoreState(self._default_layout)
         self.size_docks()
+        self._hide_spare_tab_bars()
 
     def save_layout(self) -> None:
         settings().setValue(f"layout/{self.name}", self.saveState())
@@ -84,3 +86,8 @@ class Workspace(QMainWindow):
 
     def release(self) -> None:
         """Stop threads and close files: the workspace is about to be destroyed."""
+
+    def _hide_spare_tab_bars(self) -> None:
+        """Qt leaves tab bars of earlier layouts lying on the panels. It shows those in use again."""
+        for bar in self.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            bar.hide()

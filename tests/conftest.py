@@ -1,4 +1,5 @@
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import hypothesis
 import pytest
 
 from motrellis.cli.app import run_command
+from motrellis.core.demo.writing import write_demo
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None
@@ -37,6 +39,17 @@ def pose_model():
     if not folder:
         pytest.skip("needs the pose model: set MOTRELLIS_POSE_MODEL")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def pristine_demo(tmp_path_factory):
+    return write_demo(tmp_path_factory.mktemp("demo"))
+
+
+@pytest.fixture
+def demo(pristine_demo, tmp_path):
+    """The project file of a demo that the test may change."""
+    return shutil.copytree(pristine_demo.parent, tmp_path / "demo") / pristine_demo.name
 
 
 @dataclass

@@ -44,9 +44,9 @@ class WarpPanel(pg.GraphicsLayoutWidget):
         self._matrix, self._cost, self._speed = self._plots = [self._add_plot(row) for row in range(3)]
         self._matrix.setMouseEnabled(y=True)
         self._cost.setFixedHeight(_CURVE_HEIGHT)
-        self._speed.setFixedHeight(_CURVE_HEIGHT + 34)
+        self._speed.setFixedHeight(_CURVE_HEIGHT + 46)
         self._speed.showAxis("bottom")
-        self._speed.setYRange(-1.7, 1.7, padding=0)
+        self._speed.setYRange(-1.65, 1.65, padding=0)
         self._speed.getAxis("left").setTicks([[(-1, "½×"), (0, "1×"), (1, "2×")]])
 
         self._image = pg.ImageItem(axisOrder="col-major", lut=_SHADES)

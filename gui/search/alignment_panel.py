@@ -22,8 +22,9 @@ class AlignmentPanel(Placeholder):
         self.compared.setCurrentIndex(self.compared.findData(finder.compared_method))
         describe_control(self.compared, "Second method", "A second method, whose path is drawn dashed")
         header = row(plain_label("Dashed path", "muted"), self.compared, None, margin=4)
-        hint = plain_label("Drag to scrub. Shift-drag to pin. Right-click unpins.", "muted", wrap=True)
-        hint.setContentsMargins(8, 0, 8, 4)
+        hint = plain_label("Drag to scrub, Shift-drag to pin.", "muted", wrap=True)
+        hint.setContentsMargins(8, 4, 8, 4)
+        describe_control(hint, "Hint", "Right-click a pin to remove it. Scroll to see more of the take.")
         super().__init__(
             bench.theme, column(header, self.warp, hint, spacing=0), "chart-bell-curve-cumulative"
         )

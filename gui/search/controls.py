@@ -84,7 +84,7 @@ class Controls(QObject):
     def _choose_person(self) -> None:
         person = self.person.currentData()
         if person is None:
-            self.new_person_wanted.emit(max(self._subject.people, default=-1) + 1)
+            self.new_person_wanted.emit(max(self._subject.people, default=0) + 1)
             self._list_people()
         else:
             self._subject.choose_person(person)

@@ -57,7 +57,7 @@ class Finder(QObject):
         self._bench = bench
         self._index: Index | None = None
         self.options = Options()
-        self.compared_method: str | None = "ss-dtw"
+        self.compared_method: str | None = "cc"
         self.found: Found | None = None
         self.rank = 0
         self.detail: Detail | None = None

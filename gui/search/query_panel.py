@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
+from ...core.downloads.pose_model import ModelMissing
 from ...core.geometry.view import fit_to_keypoints, project
 from ...core.people.tracks import Box
 from ..panels.placeholder import Placeholder
@@ -49,7 +50,7 @@ class QueryPanel(Placeholder):
         return self.video.boxing
 
     def set_boxing(self, boxing: bool, person: int | None = None) -> None:
-        self._boxed_person = (self._subject.person or 0) if person is None else person
+        self._boxed_person = next(each for each in (person, self._subject.person, 1) if each is not None)
         if boxing:
             self._bench.playhead.pause()
         self.video.set_boxing(boxing)
@@ -96,7 +97,7 @@ class QueryPanel(Placeholder):
             "Drag a box round the person. Esc cancels." if self.boxing else status or source.name
         )
         set_role(self.status, "warning" if status and not (self._subject.busy or self.boxing) else "muted")
-        self.fetch_model.setVisible(False)
+        self.fetch_model.setVisible(isinstance(self._subject.problem, ModelMissing))
 
     def _show_source(self) -> None:
         take = self._subject.take

@@ -24,6 +24,7 @@ from .results_panel import ResultsPanel
 from .subject import Subject
 
 _FRAME_STATE = "frame of Search"
+_RESULTS_STATE = "results shown"
 
 
 class SearchWorkspace(Workspace):
@@ -43,7 +44,9 @@ class SearchWorkspace(Workspace):
         self.timeline = QueryTimeline(bench, self.subject, self.finder)
         self.previewed: Pair | None = None
         """A pair off the path that the user is looking at, before pinning it."""
-        self._search_when_ready = False
+        self._search_when_ready = bool(
+            bench.project.state.get(_RESULTS_STATE, bench.project.state.get("generated"))
+        )
         self._add_docks()
         self.commands.add(search_actions(self))
         self.controls = Controls(bench, self.subject, self.finder, self.commands, self.toolbar)
@@ -59,6 +62,7 @@ class SearchWorkspace(Workspace):
         self.controls.new_person_wanted.connect(lambda person: self.query_panel.set_boxing(True, person))
         bench.library_changed.connect(self._take_library)
         bench.video_changed.connect(self._take_video)
+        bench.model_installed.connect(lambda: self.subject.track(again_if_failed=True))
         bench.edited.connect(self._follow_edit)
         bench.playhead.transport_changed.connect(self._remember_frame)
         bench.jobs.changed.connect(self._show_state)
@@ -113,10 +117,11 @@ class SearchWorkspace(Workspace):
         times = self.subject.times
         self.bench.playhead.load(len(times), self.subject.fps, frame, marks, times if len(times) else None)
         self.subject.track()
-        self._show_state()
+        self._go_on()
 
     def deactivate(self) -> None:
         self._remember_frame()
+        self.bench.remember(_RESULTS_STATE, self.finder.found is not None)
 
     def show_frame(self, frame: int) -> None:
         if self.previewed and self.previewed[0] != frame:

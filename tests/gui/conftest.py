@@ -18,9 +18,8 @@ def garbage_collected_on_the_main_thread():
     """As in the application: a widget collected on a worker's thread crashes Qt."""
     gc.disable()
     yield
-    gc.collect(0)
+    gc.collect(1)
     gc.enable()
-    gc.collect()
 
 
 @pytest.fixture

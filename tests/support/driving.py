@@ -2,12 +2,13 @@
 
 import time
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 
-def wait_until(condition, seconds=200):
+def wait_until(condition, seconds=120):
     """Unlike `QTest.qWait`, this lets Python's worker threads run while it waits."""
     deadline = time.monotonic() + seconds
     QApplication.processEvents()
@@ -33,4 +34,36 @@ def press(window, *keys):
 
 def open_paths(window, *paths):
     window.opener.open(paths)
+    settle(window)
+
+
+def drag(widget, start, end, modifier=Qt.KeyboardModifier.NoModifier):
+    """A left drag between two positions in a widget, or in its viewport if it has one."""
+    target = widget.viewport() if hasattr(widget, "viewport") else widget
+    start, end = QPointF(start).toPoint(), QPointF(end).toPoint()
+    QTest.mousePress(target, Qt.MouseButton.LeftButton, modifier, start)
+    for position in (QPointF(start + end) / 2, QPointF(end)):
+        move = QMouseEvent(
+            QEvent.Type.MouseMove,
+            position,
+            target.mapToGlobal(position),
+            Qt.MouseButton.NoButton,
+            Qt.MouseButton.LeftButton,
+            modifier,
+        )
+        QApplication.sendEvent(target, move)
+    QTest.mouseRelease(target, Qt.MouseButton.LeftButton, modifier, end)
+
+
+def click(widget, position=None, button=Qt.MouseButton.LeftButton):
+    target = widget.viewport() if hasattr(widget, "viewport") else widget
+    QTest.mouseClick(target, button, pos=QPointF(position or target.rect().center()).toPoint())
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(window, QDragEnterEvent(window.rect().center(), *how))
+    QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *how))
     settle(window)
