@@ -26,9 +26,8 @@ def reading_project(path: Path | None) -> Iterator[Project | None]:
             yield project
 
 
-def index_library(folder: Path | None, project: Project | None, features: str) -> Index:
-    """Update the index of `folder`, or else of the project's library, naming each file that fails."""
-    feature = load_feature(features)
+def open_library(folder: Path | None, project: Project | None) -> Library:
+    """The library in `folder`, or else the project's. Each file that fails is named."""
     folder = folder or (project.library if project else None)
     if folder is None:
         raise MotrellisError("no library was given; name the folder that holds the takes")
@@ -36,5 +35,11 @@ def index_library(folder: Path | None, project: Project | None, features: str) -
         library = Library.open(folder, project.overrides.all(folder) if project else {}, progress)
     for failure in library.failures:
         warn(f"Skipped {failure}")
+    return library
+
+
+def index_library(folder: Path | None, project: Project | None, features: str) -> Index:
+    feature = load_feature(features)
+    library = open_library(folder, project)
     with progress_bar("Indexing") as progress:
         return open_index(library, progress, feature)

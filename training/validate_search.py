@@ -21,7 +21,7 @@ from motrellis.core.retrieval.ranking import rank
 from motrellis.core.retrieval.search import mean_distance
 
 QUERIES_PER_ACTION = 12
-HDM05_CLASSES = {"pick up": "depositFloor", "kick": "kickLFront", "throw oh": "throwBasketball"}
+HDM05_CLASSES = {"pick up": "depositFloor", "kick": "kickLFront", "throw overhead": "throwBasketball"}
 
 
 def examples(cmu, v3dr, hdm05, action):

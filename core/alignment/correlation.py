@@ -26,7 +26,8 @@ def make_template(query: Floats, rule: Correlation) -> Template:
     if rule.regulariser is not None:
         spectrum = scipy.fft.rfft(padded, axis=0)
         rows = scipy.fft.irfft(spectrum / (np.abs(spectrum) ** 2 + rule.regulariser), len(padded), axis=0)
-    return Template((rows / max(np.vdot(rows, padded), 1e-12)).astype(np.float32), len(query), margin)
+    own_response = max(float(np.vdot(rows, padded)), 1e-12)
+    return Template((rows / own_response).astype(np.float32), len(query), margin)
 
 
 def shift_costs(templates: list[Template], takes: Floats) -> Floats:

@@ -15,6 +15,7 @@ ReadFrames = Callable[[int, int], Floats]
 
 # The similarities of this many cells stay in the processor's cache between the product and the warping.
 _CELLS_AT_ONCE = 1 << 17
+_FEWEST_COLUMNS = 8
 _FRAMES_PER_TRANSFORM = 512
 
 
@@ -26,8 +27,8 @@ def score_lanes(queries: Floats, read: ReadFrames, lengths: Ints, method: Method
     bases = np.ones((len(queries), len(lengths)), np.float32)
     totals, steps = _warp(queries, read, lengths, rule, bases)
     if not rule.exact_mean:
-        return totals / (steps if rule.local_mean else queries.shape[1])
-    means = totals / steps
+        return np.asarray(totals / (steps if rule.local_mean else queries.shape[1]))
+    means: Floats = totals / steps
     while True:
         totals, steps = _warp(queries, read, lengths, rule, bases - means)
         gains = np.minimum(totals / steps, 0)
@@ -44,7 +45,7 @@ def _warp(queries: Floats, read: ReadFrames, lengths: Ints, rule: Warping, bases
     columns[:, 0, 1:] = np.inf
     columns[:, :, 0] = 0
     last_rows = np.empty((count, 2, frames, lanes), np.float32)
-    width = max(1, _CELLS_AT_ONCE // (rows * lanes))
+    width = max(_FEWEST_COLUMNS, _CELLS_AT_ONCE // (rows * lanes))
     for start in range(0, frames, width):
         stop = min(start + width, frames)
         features = read(start, stop).reshape(-1, dimensions)

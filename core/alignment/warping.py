@@ -4,14 +4,17 @@ A cell holds its path's total cost and length. The thesis's mean cost C is total
 (D + w·C·P) / (1 + P) is (D + w·total) / (1 + length) here, and means are compared without dividing.
 """
 
+from typing import Any
+
 import numba
 import numpy as np
 
 from ..arrays import Floats, Ints
 
 # A weighted total grows exponentially along a bent path; capping it keeps it below unreachable cells.
-_LARGEST_TOTAL = np.float32(1e30)
-_ONE = np.float32(1)
+_LARGEST_TOTAL: Any = np.float32(1e30)
+# Single precision, since one double would widen the whole loop.
+_ONE: Any = np.float32(1)
 _DIAGONAL, _FROM_ABOVE, _FROM_LEFT, _START = range(4)
 
 
@@ -39,7 +42,7 @@ def _best_step(
     bent_total, bent_length = distance + bend_weight * left[0], left[1] + _ONE
     if _cheaper(bent_total, bent_length, total, length, local_mean):
         total, length, step = bent_total, bent_length, _FROM_LEFT
-    return min(total, _LARGEST_TOTAL), length, step  # type: ignore[return-value]
+    return min(total, _LARGEST_TOTAL), length, step
 
 
 @numba.njit(error_model="numpy")
@@ -75,7 +78,7 @@ def advance(
     first row lies above the matrix. `last_row` (2, columns, lanes) receives those of the last row.
     """
     rows, columns, lanes = similarities.shape
-    weight = np.float32(bend_weight)
+    weight: Any = np.float32(bend_weight)
     before, after = column, column.copy()
     for j in range(columns):
         after[0, 0] = np.inf

@@ -7,14 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
+from ..alignment.methods import DEFAULT_METHOD, Method, find_method
 from ..arrays import Bools
+from ..labels.actions import folded_name
 from ..labels.catalogue import Catalogue
 from ..labels.files import read_labels
 from ..labels.intervals import Interval
+from ..retrieval.index import Index
 from ..retrieval.library import Library, LibraryTake
+from ..retrieval.query import FrameRange, NobodySeen, Query
+from ..retrieval.ranking import rank
 from ..tables import read_table
 
-ACTIONS = ("sit down", "get up", "turn", "walk", "punch", "kick", "pick up", "throw oh")
+ACTIONS = ("sit down", "get up", "turn", "walk", "punch", "kick", "pick up", "throw overhead")
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,42 @@ class V3dr:
     def average_precision(self, action: str, ranked: Sequence[LibraryTake]) -> float:
         ranks = 1 + np.flatnonzero(self.holding(action, ranked))
         return float((np.arange(1, len(ranks) + 1) / ranks).mean())
+
+    def evaluate(
+        self, index: Index, queries: Iterable[tuple[str, Query | None]], method: str = DEFAULT_METHOD
+    ) -> list[tuple[str, float]]:
+        """Each (action, query)'s average precision. A query that is None or unusable counts at chance."""
+        return [
+            (action, self._precision(index, action, query, find_method(method))) for action, query in queries
+        ]
+
+    def _precision(self, index: Index, action: str, query: Query | None, method: Method) -> float:
+        if query is None:
+            return self.chance(action)
+        try:
+            return self.average_precision(
+                action, [found.take for found in rank(index, query, self.takes, method)]
+            )
+        except NobodySeen:
+            return self.chance(action)
+
+
+@dataclass(frozen=True)
+class ListedQuery:
+    source: Path
+    action: str
+    frames: FrameRange | None
+
+
+def read_query_list(path: Path) -> list[ListedQuery]:
+    """The rows of `file,action[,start,stop]` whose action is one of the benchmark's."""
+    queries = []
+    for row in read_table(path, ("file", "action"), ("start", "stop")):
+        ranged = row.text("start") or row.text("stop")
+        frames = (row.integer("start"), row.integer("stop")) if ranged else None
+        action = folded_name(row.name("action")).replace("throw oh", "throw overhead")
+        queries.append(ListedQuery(path.parent / row.name("file"), action, frames))
+    return [query for query in queries if query.action in ACTIONS]
 
 
 def listed_takes(folder: Path) -> set[str]:

@@ -17,7 +17,8 @@ REACH = 3
 
 # Raise this when the code would describe a body differently.
 _CODE_VERSION = 1
-_CLOSE_DISTANCE = 0.6
+# In training/validate_search.py, 95% of the queries have a match at least this close.
+_CLOSE_DISTANCE = 0.45
 _MOTION_WEIGHT = 1.7
 # Each half is divided by √(length² + floor²), so that an average pose or a tremor is not blown up.
 _POSE_FLOOR, _MOTION_FLOOR = 1.0, 0.7
@@ -61,8 +62,8 @@ class PoseFeature:
         for start in range(0, len(poses), _POSES_AT_ONCE):
             piece = slice(start, start + _POSES_AT_ONCE)
             reduced[piece] = (basis @ sized_relations(poses[piece], self.mean[DISTANCES])).T
-        reduced = (reduced - basis @ self.mean).reshape(len(body), *self.shape)
-        pose, motion = np.split(reduced, [len(self.pose_basis)], axis=-1)
+        centred = (reduced - basis @ self.mean).reshape(len(body), *self.shape)
+        pose, motion = np.split(centred, [len(self.pose_basis)], axis=-1)
         before, after = _neighbours(np.ones(len(body), bool))
         return _joined(pose, (motion[after] - motion[before]) / np.maximum(after - before, 1)[:, None, None])
 
@@ -70,9 +71,9 @@ class PoseFeature:
         """A relation fades to its mean as its joints' confidence falls, and then favours no take."""
         known = np.isfinite(keypoints).all(axis=-1)
         joint_weights = np.where(known, keypoints[..., 2] / _SURE_CONFIDENCE, 0).clip(0, 1).astype(np.float32)
-        seen = (joint_weights > 0).sum(axis=1) >= _FEWEST_JOINTS
-        weights = relation_weights(joint_weights * seen[:, None])
         poses = np.where(known[..., None], keypoints[..., :2], 0)
+        seen = ((joint_weights > 0).sum(axis=1) >= _FEWEST_JOINTS) & (np.ptp(poses, axis=1).sum(axis=1) > 0)
+        weights = relation_weights(joint_weights * seen[:, None])
         values = sized_relations(poses, self.mean[DISTANCES], weights[DISTANCES]) - self.mean[:, None]
         before, after = _neighbours(seen)
         changes = (values[:, after] - values[:, before]) / np.maximum(after - before, 1)

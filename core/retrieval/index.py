@@ -9,6 +9,7 @@ import numpy as np
 from .. import cache
 from ..alignment.scoring import ReadFrames
 from ..arrays import Floats, Ints
+from ..errors import FileError
 from ..features.choices import DEFAULT_FEATURE, load_feature
 from ..features.feature import Feature
 from ..progress import Progress, no_progress
@@ -43,6 +44,8 @@ class Index:
 
 def open_index(library: Library, progress: Progress = no_progress, feature: Feature | None = None) -> Index:
     """Describe the takes that the index lacks. Work that was interrupted goes on from where it stopped."""
+    if not library.takes:
+        raise FileError(library.folder, "it holds no readable takes; choose a folder of BVH or ASF/AMC files")
     feature = feature or load_feature(DEFAULT_FEATURE)
     entry = cache_entry(library.folder)
     bodies = {take.motion: library.body(take) for take in library.takes}

@@ -149,7 +149,7 @@ def _update(
         # Escaped, because a file's name need not be valid Unicode.
         note = store.notes.get(ascii(file))
         facts = _Parsed.model_validate_json(note) if note else None
-        if facts is None or facts.stamp != stamp:
+        if facts is None or facts.stamp != stamp or facts.motion not in store:
             progress(done, len(paths))
             try:
                 facts, body = _read(path, chosen, stamp)

@@ -24,6 +24,10 @@ FrameRange = tuple[int, int]
 """(start, stop) in the source's own frames, half-open."""
 
 
+class NobodySeen(FileError):
+    """The query's frames show no person, or too little of one."""
+
+
 @dataclass(frozen=True, eq=False)
 class Query:
     source: Path
@@ -58,9 +62,9 @@ class Query:
         try:
             seen = start + np.flatnonzero(tracks.present(person)[start:stop])
         except MotrellisError as error:
-            raise FileError(source, str(error)) from error
+            raise NobodySeen(source, str(error)) from error
         if not seen.size:
-            raise FileError(
+            raise NobodySeen(
                 source, f"the person was not found in frames {start}:{stop}; mark them with a box"
             )
         start, stop = int(seen[0]), int(seen[-1]) + 1

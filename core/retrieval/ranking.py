@@ -1,8 +1,9 @@
 """The scan: score a query against every view of every take."""
 
 import os
+import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,15 +13,16 @@ from threadpoolctl import ThreadpoolController
 from ..alignment.methods import Method
 from ..alignment.scoring import score_lanes
 from ..arrays import Floats
-from ..errors import FileError
+from ..errors import Cancelled
 from ..geometry.body import mirrored
 from ..progress import Progress, no_progress
 from .index import Index
 from .library import LibraryTake
-from .query import Query
+from .query import NobodySeen, Query
 
 _LANES = 144
 _MOST_THREADS = 8
+_PROGRESS_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def describe_query(index: Index, query: Query, mirror: bool) -> Floats:
     rows = index.feature.describe_keypoints(keypoints)[query.samples]
     lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
     if not lengths.any():
-        raise FileError(
+        raise NobodySeen(
             query.source, "too little of the person can be seen; choose other frames or redraw the box"
         )
     return np.asarray(rows / np.maximum(lengths, 1e-20), np.float32)
@@ -58,25 +60,36 @@ def rank(
     queries = np.stack([describe_query(index, query, side) for side in (False, True)[: 1 + mirror]])
     lengths = {take.motion: len(index.stored[take.motion]) for take in takes}
 
-    def score_group(motions: list[str]) -> dict[str, Floats]:
-        scores = score_lanes(queries, *index.side_by_side(motions), method)
-        return dict(zip(motions, scores.reshape(len(queries), len(motions), -1).swapaxes(0, 1), strict=True))
+    abandoned = threading.Event()
+
+    def score_group(motions: list[str]) -> Floats:
+        read, lane_lengths = index.side_by_side(motions)
+
+        def read_unless_abandoned(start: int, stop: int) -> Floats:
+            if abandoned.is_set():
+                raise Cancelled
+            return read(start, stop)
+
+        scores = score_lanes(queries, read_unless_abandoned, lane_lengths, method)
+        return scores.reshape(len(queries), len(motions), -1).swapaxes(0, 1)
 
     best: dict[str, tuple[float, bool, int]] = {}
     done, total = 0, sum(lengths.values())
+    groups = list(_groups(lengths, max(1, _LANES // index.feature.shape[0])))
+    threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
     # Each thread multiplies matrices that fit its own cache; threads within BLAS would only get in the way.
-    with (
-        _blas().limit(limits=1),
-        ThreadPoolExecutor(threads or min(os.cpu_count() or 1, _MOST_THREADS)) as pool,
-    ):
+    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         try:
-            for group in pool.map(score_group, _groups(lengths, max(1, _LANES // index.feature.shape[0]))):
-                for motion, scores in group.items():
+            for motions, future in [(motions, pool.submit(score_group, motions)) for motions in groups]:
+                progress(done, total)
+                while not wait([future], _PROGRESS_SECONDS).done:
+                    progress(done, total)
+                for motion, scores in zip(motions, future.result(), strict=True):
                     side, view = divmod(int(scores.argmin()), scores.shape[1])
                     best[motion] = (float(scores[side, view]), bool(side), view)
                     done += lengths[motion]
-                progress(done, total)
         finally:
+            abandoned.set()
             pool.shutdown(cancel_futures=True)
     return sorted((Candidate(take, *best[take.motion]) for take in takes), key=lambda found: found.score)
 

@@ -7,6 +7,9 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..geometry.view import View
 
+# A single step's slope is 0, 1 or infinite, so speed is measured over this many samples to either side.
+_SPEED_REACH = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Match:
@@ -57,8 +60,6 @@ class Inspection:
     cells: Ints
     """(steps, 2) rows and columns that the path visits."""
     score: float
-    speed_ratios: Floats
-    """At each step, seconds of take for a second of query: above 1, the query moves faster than the take."""
 
     @property
     def path(self) -> Ints:
@@ -69,6 +70,14 @@ class Inspection:
     def costs(self) -> Floats:
         """The distance at each step."""
         return self.distances[self.cells[:, 0], self.cells[:, 1]]
+
+    @property
+    def speed_ratios(self) -> Floats:
+        """At each step, seconds of take for a second of query: above 1, the query is the quicker."""
+        rows = self.cells[:, 0]
+        before, after = np.maximum(rows - _SPEED_REACH, 0), np.minimum(rows + _SPEED_REACH, rows[-1])
+        advance = follow(self.cells, after) - follow(self.cells, before)
+        return np.asarray(advance / np.maximum(after - before, 1))
 
 
 def follow(path: Ints, query_frames: Floats | Ints | float) -> Floats:

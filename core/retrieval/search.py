@@ -8,7 +8,6 @@ import numpy as np
 
 from ..alignment.methods import DEFAULT_METHOD, find_method
 from ..alignment.paths import Pins
-from ..errors import FileError
 from ..geometry.body import mirrored
 from ..progress import Progress, no_progress
 from .index import Index
@@ -33,8 +32,6 @@ def search(
     `pins`, by take file, steer the path of a match but never change its score or rank.
     """
     started, library = time.perf_counter(), index.library
-    if not library.takes:
-        raise FileError(library.folder, "it holds no readable takes; choose a folder of BVH or ASF/AMC files")
     candidates = rank(index, query, library.takes, find_method(method), mirror, progress)
     if top:
         best_copies: dict[str, Candidate] = {}

@@ -1,0 +1,144 @@
+import json
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...core.alignment.methods import DEFAULT_METHOD, METHODS, find_method
+from ...core.errors import EXPECTED_FAILURES, MotrellisError, describe
+from ...core.features.choices import DEFAULT_FEATURE
+from ...core.motion.loading import AUTOMATIC
+from ...core.people.boxes import read_boxes
+from ...core.people.tracks import Box
+from ...core.project.project import Project
+from ...core.retrieval.query import FrameRange, Query
+from ...core.retrieval.results import Match, Results
+from ...core.retrieval.search import search
+from ...core.retrieval.sources import open_query
+from ..console import progress_bar, warn
+from ..libraries import FeaturesOption, index_library, reading_project
+
+
+def command(
+    queries: Annotated[
+        list[str] | None, typer.Argument(metavar="QUERY...", help="Videos, keypoint files (.npz) or takes.")
+    ] = None,
+    library: Annotated[Path | None, typer.Option(help="A folder of BVH or ASF/AMC takes.")] = None,
+    frames: Annotated[
+        str | None, typer.Option(metavar="A:B", help="Frames A up to but not including B, counted from 0.")
+    ] = None,
+    person: Annotated[int | None, typer.Option(help="Who to search for; by default the first.")] = None,
+    boxes: Annotated[
+        Path | None, typer.Option(help="A CSV of frame,person,x,y,width,height to track from.")
+    ] = None,
+    method: Annotated[str, typer.Option(help=f"One of: {', '.join(METHODS)}.")] = DEFAULT_METHOD,
+    features: FeaturesOption = DEFAULT_FEATURE,
+    top: Annotated[int, typer.Option(min=0, help="How many matches; 0 ranks every take, copies too.")] = 20,
+    mirror: Annotated[bool, typer.Option(help="Also match mirror images of the takes.")] = True,
+    paths: Annotated[bool, typer.Option(help="Give each match's path in the JSON.")] = True,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each query.")] = False,
+    project: Annotated[
+        Path | None,
+        typer.Option(
+            help="Use this project's video, library, ranges, boxes, pins and overrides, unless given."
+        ),
+    ] = None,
+) -> None:
+    """Find the stretches of mocap that move like each query. A lower score is closer."""
+    find_method(method)
+    frame_range = None if frames is None else _parse_range(frames)
+    given_boxes = read_boxes(boxes) if boxes else []
+    failed = False
+    with reading_project(project) as opened:
+        if not queries and not (opened and opened.video):
+            raise MotrellisError("no query was given; name a video, a keypoint file or a take")
+        index = index_library(library, opened, features)
+        for name in queries or [str(opened and opened.video)]:
+            source = Path(name)
+            try:
+                query = _open(source, frame_range, person, given_boxes, opened)
+                # Pins name takes by their place in the project's own library.
+                own_library = opened and opened.library == index.library.folder
+                pins = opened.search.all_pins(source) if opened and own_library else {}
+                with progress_bar(f"Searching for {source.name}") as progress:
+                    results = search(index, query, method, top, mirror, progress, pins)
+            except EXPECTED_FAILURES as error:
+                failed = True
+                warn(describe(error))
+                if as_json:
+                    print(json.dumps({"query": name, "error": describe(error)}), flush=True)
+                continue
+            text = (
+                json.dumps(_record(name, query, results, paths)) if as_json else _table(name, query, results)
+            )
+            print(text, flush=True)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _parse_range(text: str) -> FrameRange:
+    if found := re.fullmatch(r"\s*(\d{0,18})\s*:\s*(\d{0,18})\s*", text):
+        start, stop = int(found[1] or 0), int(found[2] or sys.maxsize)
+        if start < stop:
+            return start, stop
+    raise MotrellisError(f"--frames {text} is not a range; give A:B with A less than B, such as 10:60")
+
+
+def _open(
+    source: Path, frames: FrameRange | None, person: int | None, boxes: Sequence[Box], project: Project | None
+) -> Query:
+    overrides = AUTOMATIC
+    if project:
+        frames = frames or project.search.range(source)
+        boxes = boxes or project.search.boxes(source)
+        overrides = project.overrides.all(source.parent).get(source.name, AUTOMATIC)
+    with progress_bar(f"Reading {source.name}") as progress:
+        return open_query(source, frames, person, boxes, overrides, progress)
+
+
+def _record(name: str, query: Query, results: Results, paths: bool) -> dict[str, Any]:
+    return {
+        "query": name,
+        "frames": [query.start, query.stop],
+        "seconds": round(results.seconds, 4),
+        "nothing_close": results.nothing_close,
+        "matches": [
+            _fields(match) | ({"path": match.path.tolist()} if paths else {}) for match in results.matches
+        ],
+    }
+
+
+def _fields(match: Match) -> dict[str, Any]:
+    return {
+        "take": match.take,
+        "file": match.file,
+        "score": round(match.score, 6),
+        "start": match.start,
+        "stop": match.stop,
+        "mirrored": match.mirrored,
+        "azimuth_deg": match.view.azimuth_deg,
+        "polar_deg": match.view.polar_deg,
+        "description": match.description,
+        "copies": match.copies,
+    }
+
+
+def _table(name: str, query: Query, results: Results) -> str:
+    lines = [f"{name}, frames {query.start}:{query.stop}"]
+    if results.nothing_close:
+        lines.append("Nothing in the library is close. These are the least distant takes.")
+    width = max(len(match.file) for match in results.matches)
+    lines.append(f"rank  score  {'take':<{width}}  {'frames':<11}  azimuth")
+    for place, match in enumerate(results.matches, 1):
+        remarks = [match.description, "(mirrored)" * match.mirrored]
+        remarks += [f"(also {', '.join(match.copies)})"] if match.copies else []
+        lines.append(
+            f"{place:>4}  {match.score:5.3f}  {match.file:<{width}}  {f'{match.start}:{match.stop}':<11}  "
+            f"{match.azimuth_deg:>7.0f}  {' '.join(filter(None, remarks))}".rstrip()
+        )
+    # Names and descriptions come from files, and must not steer the terminal or fail to encode.
+    text = "\n".join("".join(letter if letter.isprintable() else "?" for letter in line) for line in lines)
+    return text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
