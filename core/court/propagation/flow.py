@@ -17,6 +17,8 @@ _INLIER_PX = 1.5
 _STILL_PX = 0.5
 _FEWEST_INLIERS = 16
 _LEAST_SHARE = 0.18
+# Few points can be followed on blurred grass, but unlike a scrolling ticker's they lie all over the picture.
+_LEAST_SHARE_IF_WIDESPREAD = 0.08
 # Graphics alone make any two pictures agree on "no motion", so that answer needs more support.
 _LEAST_SHARE_IF_STILL = 0.36
 _MID_GREY = 128
@@ -136,8 +138,10 @@ def align(reference: Picture, points: Floats, picture: Picture, guess: Floats) -
     second = _align_once(reference, points, picture, first.homography) if surprise.mean() > 5 else None
     best = second if second is not None and second.share >= first.share else first
     travel = np.linalg.norm(best.positions[best.inliers] - points[best.inliers], axis=1)
-    least = _LEAST_SHARE_IF_STILL if np.median(travel) < _STILL_PX else _LEAST_SHARE
-    return best if best.share >= least else None
+    if np.median(travel) < _STILL_PX:
+        return best if best.share >= _LEAST_SHARE_IF_STILL else None
+    widespread = (points[best.inliers].std(axis=0) > 0.13 * np.array(picture.shape[::-1])).all()
+    return best if best.share >= (_LEAST_SHARE_IF_WIDESPREAD if widespread else _LEAST_SHARE) else None
 
 
 def _align_once(reference: Picture, points: Floats, picture: Picture, guess: Floats) -> Alignment | None:
@@ -155,7 +159,8 @@ def _align_once(reference: Picture, points: Floats, picture: Picture, guess: Flo
         maxLevel=3,
         criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02),
     )
-    good = (status.ravel() == 1) & (difference.ravel() < 28)
+    good = status.ravel() == 1
+    good[good] = difference.ravel()[good] < 28
     positions = np.full(points.shape, np.nan, np.float32)
     positions[np.flatnonzero(in_view)[good]] = transform(guess, np.asarray(found, float)[good])
     positions[~inside(positions, size, _WINDOW / 2 - 1)] = np.nan
@@ -186,7 +191,7 @@ def dominant_motion(points: Floats, positions: Floats, tolerance: float) -> Floa
 
 
 def parallax(points: Floats, alignment: Alignment) -> float:
-    """How many pixels a second surface, if a good share of the points lie on one, has slid against the first."""
+    """The pixels by which a second surface, if many points lie on one, has slid against the first."""
     others = np.isfinite(alignment.positions[:, 0]) & ~alignment.inliers
     fewest = max(_FEWEST_INLIERS, 0.1 * len(points))
     start, end = points[others], alignment.positions[others]

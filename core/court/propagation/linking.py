@@ -12,6 +12,7 @@ from . import flow
 
 _ATLAS_VIEWS = 150
 _FEATURES = 500
+_FEATURE_SIDE = 448
 _RECENT_KEYFRAMES = 4
 _DISTANT_LINKS = 2
 _DISTANT_ATTEMPTS = 4
@@ -52,7 +53,7 @@ class Linker:
         self._atlas: OrderedDict[int, _Features] = OrderedDict()
         self._recent: list[tuple[int, Picture, Floats]] = []
         """Number, picture, and the chained homography from the latest keyframe to it."""
-        self._detector = cv2.SIFT.create(_FEATURES * 3, contrastThreshold=0.03)
+        self._detector = cv2.SIFT.create(_FEATURES * 2, contrastThreshold=0.03)
 
     def add(self, number: int, flat: Picture, points: Floats, from_previous: Floats | None) -> None:
         """`from_previous` is the tracked homography from the keyframe before, or None after a cut."""
@@ -104,19 +105,16 @@ class Linker:
                 self._atlas.popitem(last=False)
 
     def _describe(self, flat: Picture) -> _Features:
-        # SIFT doubles its input, so half the size loses little.
-        shrink = 2 if max(flat.shape) > 640 else 1
+        shrink = max(1.0, max(flat.shape) / _FEATURE_SIDE)
         small = cv2.resize(flat, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        # Large features survive a zoom and a blur.
-        found = sorted(self._detector.detect(small), key=lambda each: -each.response * each.size)[:_FEATURES]
+        found, raw = self._detector.detectAndCompute(small, None)
         if len(found) < 2:
             return _Features(np.empty((0, 2)), np.empty((0, 128), np.float32))
-        found_again, raw = self._detector.compute(small, found)
-        descriptors = np.asarray(raw, np.float32)
-        positions = (np.array([each.pt for each in found_again]) + 0.5) * shrink - 0.5
-        return _Features(
-            positions, np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1, keepdims=True), 1))
-        )
+        # Large features survive a zoom and a blur.
+        kept = np.argsort([-each.response * each.size for each in found])[:_FEATURES]
+        descriptors = np.asarray(raw, np.float32)[kept]
+        positions = (np.array([each.pt for each in found])[kept] + 0.5) * shrink - 0.5
+        return _Features(positions, np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1)[:, None], 1)))
 
     def _likely_views(self, features: _Features) -> list[int]:
         if not len(features.positions):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools, Floats, Ints
 from . import state
 from .flow import picture_grid
 from .rig import Rig
@@ -13,6 +13,7 @@ from .solver import Factor
 _AGREES_PX = 1.5
 _FEWEST_STATIONS = 25
 _UNCONFIRMED_PX = 8.0
+_LOST_PX = 100.0
 _DRAWS = 24
 
 
@@ -33,11 +34,12 @@ def assess(rig: Rig) -> Assessment:
     clicks = np.zeros(len(misses))
     clicks[list(rig.group.clicks)] = [rig.click_miss(node) for node in rig.group.clicks]
     spread = np.array([_spread(rig, node, changes[:, node]) for node in range(len(misses))])
-    # Clicks are a pixel or two off themselves, so only a larger disagreement is held against the frame.
+    # Clicks are a few pixels off themselves, so only a larger disagreement is held against the frame.
     strain = _strain(rig)
     # Missing paint may be hidden or blurred. With the matches strained as well, the court is surely lost.
     unconfirmed = shortfall * (_UNCONFIRMED_PX * rig.scene.unit + 10 * strain)
-    parts = spread, misses, strain, unconfirmed, clicks - 2 * rig.scene.unit
+    unconfirmed[_lost(rig, shortfall)] = _LOST_PX * rig.scene.unit
+    parts = spread, misses, strain, unconfirmed, clicks - 5 * rig.scene.unit
     errors = np.linalg.norm(np.maximum(parts, 0), axis=0)
     return Assessment(errors, shortfall > 0.7, float(np.median(changes[..., 3].std(axis=0))))
 
@@ -58,10 +60,9 @@ def looks_sound(rig: Rig) -> bool:
 def floor_agreement(rig: Rig) -> float:
     """A score to compare two rigs of one group by: the paint and the floor's matches that each explains."""
     support = paint_agreement(rig)[1]
-    searched = np.array([rig.sightings[node].searched for node in range(len(support))])
     floor = sum(_agreement(rig, factor).sum() for factor in rig.floor_factor(range(len(rig.group.links))))
     clicks = np.mean([_agrees(rig.click_miss(node) / (4 * rig.scene.unit)) for node in rig.group.clicks])
-    return float((support * searched).sum() / 100 + (floor / 6 + 0.1) * clicks)
+    return float((support * _searched(rig)).sum() / 100 + (floor / 6 + 0.1) * clicks)
 
 
 def _agrees(relative_miss: Floats | float) -> Floats:
@@ -95,10 +96,20 @@ def _strain(rig: Rig) -> Floats:
     return np.where(np.isfinite(least), np.maximum(least - rig.scene.unit, 0), 0)
 
 
+def _lost(rig: Rig, shortfall: Floats) -> Bools:
+    """The nodes in a row on which many lines should show and next to none do, as after a wipe."""
+    bare = (shortfall > 0.75) & (_searched(rig) >= 4 * _FEWEST_STATIONS)
+    return np.asarray(bare & (np.r_[False, bare[:-1]] | np.r_[bare[1:], False]))
+
+
+def _searched(rig: Rig) -> Ints:
+    return np.array([rig.sightings[node].searched for node in range(len(rig.states))])
+
+
 def _shortfall(rig: Rig, support: Floats) -> Floats:
     """From 0 to 1: how much less paint confirms each node than the clicked frames led us to expect."""
     expected = 0.5 * rig.usual_support
-    judged = np.array([rig.sightings[node].searched >= _FEWEST_STATIONS for node in range(len(support))])
+    judged = _searched(rig) >= _FEWEST_STATIONS
     if expected < 0.1:
         return np.zeros_like(support)
     return np.asarray(judged * np.clip(1 - support / expected, 0, 1))

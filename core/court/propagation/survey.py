@@ -16,7 +16,7 @@ from . import flow
 from .linking import Link, Linker
 from .tracking import Segment, reduced_grey, split_into_segments, tracking_size
 
-_VERSION = 2
+_VERSION = 3
 _KEPT_SIDE = 1280
 
 
