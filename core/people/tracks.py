@@ -88,10 +88,8 @@ def boxes_around(keypoints: Floats) -> Floats:
     return np.concatenate([low - margin, high - low + 2 * margin], axis=-1)
 
 
-def save_tracks(tracks: Tracks, path: Path, inputs: tuple[Path, ...] = ()) -> None:
-    if path.suffix.lower() != ".npz":
-        raise FileError(path, "tracks are written as .npz; give a name that ends so")
-    with replacing(path, inputs) as partial, partial.open("wb") as file:
+def save_tracks(tracks: Tracks, path: Path) -> None:
+    with replacing(path) as partial, partial.open("wb") as file:
         np.savez_compressed(
             file,
             people=np.array(tracks.people, np.int64),
