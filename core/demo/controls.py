@@ -53,7 +53,7 @@ def keyed(
 ) -> Controls:
     """Smooth curves through keys at shares of the duration. `vigour` scales how far the keys reach."""
     shares = np.linspace(0, 1, round(seconds * FPS))
-    controls = {}
+    controls: Controls = {}
     for name in STANDING:
         first, last = np.array(start[name], float), np.array(end[name], float)
         own = keys.get(name, {})

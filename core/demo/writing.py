@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..errors import FileError
@@ -54,11 +55,13 @@ def _write_missing(folder: Path, aside: Path, progress: Progress) -> None:
     def part(start: int, stop: int) -> Progress:
         return lambda done, total: progress(start + (stop - start) * done // total, 100)
 
-    takes = performances()
-    write_library(aside / "library", takes, part(5, 20))
-    write_labels(true_labels(takes), aside / "labels.csv", "intervals")
-    write_query_clip(aside / "query.mp4", part(20, 60))
-    court, clicks = write_court_shot(aside / "court.mp4")
+    with ThreadPoolExecutor(max_workers=1) as pool:
+        court_shot = pool.submit(write_court_shot, aside / "court.mp4")
+        takes = performances()
+        write_library(aside / "library", takes, part(5, 25))
+        write_labels(true_labels(takes), aside / "labels.csv", "intervals")
+        write_query_clip(aside / "query.mp4", part(25, 90))
+        court, clicks = court_shot.result()
     with replacing(aside / _NOTICE_NAME) as notice:
         notice.write_text(_NOTICE, encoding="utf-8")
     progress(95, 100)

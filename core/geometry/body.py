@@ -80,7 +80,7 @@ def mirrored(body: Floats) -> Floats:
 
 def chain_length(body: Floats, *chain: int) -> float:
     """The median length of a chain of joints, over both sides and all the poses of (..., 15, 3)."""
-    joints = body[..., [chain, MIRROR[list(chain)]], :]
+    joints = body[..., np.array([chain, MIRROR[list(chain)]]), :]
     lengths = np.sort(np.linalg.norm(np.diff(joints, axis=-2), axis=-1).sum(axis=-1), axis=None)
     return float(lengths[(len(lengths) - 1) // 2] + lengths[len(lengths) // 2]) / 2
 

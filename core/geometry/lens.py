@@ -25,7 +25,8 @@ class Lens:
         """(3, 4): takes a world point to (x × depth, y × depth, depth)."""
         axes, focal = self.view.axes(), self.pixels_per_metre * self.distance
         intrinsics = np.array([[focal, 0, self.size[0] / 2], [0, focal, self.size[1] / 2], [0, 0, 1]])
-        return intrinsics @ np.column_stack([axes, np.array([0, 0, self.distance]) - axes @ self.centre])
+        origin = np.array([0, 0, self.distance]) - axes @ self.centre
+        return np.asarray(intrinsics @ np.column_stack([axes, origin]))
 
     def project(self, points: Floats) -> Floats:
         """(..., 3) world points to x and y in pixels, and depth in metres."""

@@ -24,7 +24,7 @@ def sample_frames_at(times: Floats) -> Ints:
     count = int((end - times[0]) * MATCH_FPS - 1e-6) + 1
     # The nudge settles ties (60 fps has one at every other sample) the same way whatever the rounding.
     sample_times = times[0] + np.arange(count) / MATCH_FPS - 1e-9
-    return np.searchsorted((times[:-1] + times[1:]) / 2, sample_times)
+    return np.asarray(np.searchsorted((times[:-1] + times[1:]) / 2, sample_times))
 
 
 def nearest_samples(sampled: Ints, frames: Ints | int) -> Ints:

@@ -44,7 +44,7 @@ def project(positions: Floats, view: View) -> Floats:
 
 def depths(positions: Floats, view: View) -> Floats:
     """(...,) distance along the line of sight; greater is farther from the camera."""
-    return positions @ view.axes()[2].astype(positions.dtype)
+    return np.asarray(positions @ view.axes()[2].astype(positions.dtype))
 
 
 def heading(body: Floats) -> Floats:

@@ -112,7 +112,7 @@ def _bone_fields(lines: list[_Line], path: Path) -> dict[str, _Fields]:
 
 def _tree(lines: list[_Line], bones: dict[str, _Fields], path: Path) -> list[tuple[str, str]]:
     """(bone, its parent), parents first."""
-    children = defaultdict(list)
+    children: dict[str, list[str]] = defaultdict(list)
     placed = {"root"}
     for number, words in lines:
         parent, *own = (word.lower() for word in words)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from ....core.arrays import Bools, Floats
+from ....core.arrays import Floats, Ints
 from ....core.geometry.body import PELVIS, stature
 from ....core.geometry.figure import Figure, build_figure, floor_height
 from ....core.geometry.lens import NEAR_M, Lens
@@ -72,12 +72,11 @@ class SkeletonPanel(QWidget):
 
     def set_motion(self, positions: Floats | None, fps: float = 24.0) -> None:
         """(T, 15, 3) in metres, Z up. No figure is drawn on a frame that holds NaN."""
-        known = np.zeros(0, bool) if positions is None else np.isfinite(positions).all(axis=(1, 2))
-        self._positions, self._fps = positions if known.any() else None, fps
-        if self._positions is not None:
-            poses = self._positions[known]
+        self._positions, self._fps = None, fps
+        if positions is not None and (known := np.flatnonzero(np.isfinite(positions).all(axis=(1, 2)))).size:
+            self._positions, poses = positions, positions[known]
             self._floor = floor_height(poses)
-            self._focus = _focus(self._positions, known, fps, self._floor)
+            self._focus = _focus(positions, known, fps, self._floor)
             low, high = self._focus.min(axis=0), self._focus.max(axis=0)
             self._camera.set_overview(
                 (low + high) / 2, FIGURE_DISTANCE_M + 1.3 * float(np.linalg.norm(high - low))
@@ -199,11 +198,11 @@ class SkeletonPanel(QWidget):
             painter.drawImage(area.topLeft(), image)
 
 
-def _focus(positions: Floats, known: Bools, fps: float, floor: float) -> Floats:
+def _focus(positions: Floats, known: Ints, fps: float, floor: float) -> Floats:
     """(T, 3): the point to follow. It glides past each step's sway, and rises only when the figure climbs."""
     frames = np.arange(len(positions))
-    pelvis = np.column_stack([np.interp(frames, frames[known], axis) for axis in positions[known, PELVIS].T])
-    pelvis[:, 2] = np.maximum(pelvis[:, 2] - 0.15, floor + 0.5 * stature(positions[known][::50]))
+    pelvis = np.column_stack([np.interp(frames, known, axis) for axis in positions[known, PELVIS].T])
+    pelvis[:, 2] = np.maximum(pelvis[:, 2] - 0.15, floor + 0.5 * stature(positions[known[::50]]))
     reach = min(round(_FOLLOW_SMOOTHING_S * fps), len(positions) - 1)
     sums = np.cumsum(np.pad(pelvis, ((reach + 1, reach), (0, 0)), "reflect", reflect_type="odd"), axis=0)
     return np.asarray((sums[2 * reach + 1 :] - sums[: -2 * reach - 1]) / (2 * reach + 1))

@@ -165,7 +165,7 @@ def test_a_users_own_files_are_never_replaced_or_mixed_in(cli, tmp_path, name):
 
 def test_a_cancelled_demo_leaves_nothing(tmp_path):
     def cancel(done, total):
-        if done > 0.22 * total:
+        if done > 0.3 * total:
             raise Cancelled
 
     with pytest.raises(Cancelled):
