@@ -1,6 +1,7 @@
 """The things that can be labelled, each with a key and a colour."""
 
 import colorsys
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -48,5 +49,5 @@ def new_action(name: str, existing: Iterable[Action]) -> Action:
 
 
 def folded_name(name: str) -> str:
-    """Names that differ only in case or spacing are one action."""
-    return " ".join(name.casefold().split())
+    """Names that differ only in case, spacing, letter forms or a final full stop are one action."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")

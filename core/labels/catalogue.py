@@ -92,6 +92,11 @@ class Catalogue:
                     past_the_end.append(name)
         intervals = [Interval(*lane, *span) for lane, spans in placed.items() for span in union(spans)]
         notices = labels.notices + self._not_found(name for name in records if name not in self.clocks)
+        uses = Counter(actions.values())
+        if respelt := [
+            f"“{name}” as “{kept}”" for name, kept in actions.items() if name != kept and uses[kept] > 1
+        ]:
+            notices.append(f"Spellings of one action were joined: {some_of(respelt)}.")
         if past_the_end:
             notices.append(f"Labels that start after their take ends were left out: {some_of(past_the_end)}.")
         return LabelSet(list(actions.values()), intervals, records, notices)

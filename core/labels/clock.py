@@ -11,6 +11,7 @@ from .intervals import Span, union
 
 V3DR_FPS = 24.0
 CMU_FPS = 120.0
+RATES = "0.01 to 10,000"
 # BVH files round their frame time, so 120 fps is stated as 120.0005 or 120.048.
 _SAME_RATE = 5e-4
 
@@ -56,6 +57,10 @@ class Clock:
 V3DR_CLOCK = Clock(V3DR_FPS)
 MILLISECONDS = Clock(1000.0)
 """Holds labels that came in seconds until their take, or its rate, is known."""
+
+
+def is_rate(fps: float) -> bool:
+    return 0.01 <= fps <= 10_000
 
 
 def convert(span: Span, source: Clock | None, target: Clock) -> Span | None:

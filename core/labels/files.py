@@ -76,7 +76,10 @@ def read_labels(path: Path, takes: Catalogue = NO_TAKES, take: str | None = None
     `take` is the one that a file of a single recording is for, if the file names none that is at hand.
     """
     takes = replace(takes, current=take) if take else takes
-    return takes.place(FORMATS[recognise(path)].read(path, takes))
+    labels = takes.place(FORMATS[recognise(path)].read(path, takes))
+    if not labels.intervals:
+        labels.notices.append(f"{path.name} holds no intervals.")
+    return labels
 
 
 def recognise(path: Path) -> str:

@@ -34,7 +34,7 @@ def read_audacity(path: Path, takes: Catalogue) -> LabelSet:
         cells = [cell.strip() for cell in _cells(line, separator)]
         is_title = not table.rows and not any(map(number_readings, cells[:2]))
         # A line that starts with a backslash holds the frequencies of the label above it.
-        if any(cells) and not is_title and not cells[0].startswith(("\\", "#", "```")):
+        if any(cells) and not is_title and not cells[0].startswith(("\\", "# ", "```")):
             table.rows.append(Row(table, number, cells))
     take = takes.recording(path.stem.removesuffix(".audacity"))
     intervals = []

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from ...tables import Row, Table, column_key, number_readings, read_table
 from ..catalogue import Catalogue, base_name
-from ..clock import MILLISECONDS, Clock, convert_all, milliseconds
+from ..clock import MILLISECONDS, Clock, convert_all, is_rate, milliseconds
 from ..intervals import Interval, Span
 from ..labelset import LabelSet, TakeRecord, some_of
 from .json_file import Seconds, read_json
@@ -184,7 +184,7 @@ def _numbers(cell: str) -> list[float]:
 
 
 def _one_rate(cells: list[str]) -> float | None:
-    rates = {rate for cell in cells for rate in _numbers(cell) if 0.01 <= rate <= 10_000}
+    rates = {rate for cell in cells for rate in _numbers(cell) if is_rate(rate)}
     return rates.pop() if len(rates) == 1 else None
 
 

@@ -17,7 +17,7 @@ from ...errors import FileError
 from ...files import replacing
 from ...tables import check_size
 from ..catalogue import Catalogue, base_name
-from ..clock import MILLISECONDS, Clock, convert_all
+from ..clock import MILLISECONDS, Clock, convert_all, is_rate
 from ..intervals import Interval, by_take
 from ..labelset import LabelSet, Status, TakeRecord
 from .rates import require_clocks, stated_rates
@@ -75,7 +75,7 @@ def _labels(document: Element, path: Path, takes: Catalogue) -> LabelSet:
         0,
     )
     fps, file_fps = (float(own.get(f"motrellis.{key}") or 0) or None for key in ("fps", "file_fps"))
-    if not all(0.01 <= rate <= 10_000 for rate in (fps, file_fps) if rate):
+    if not all(is_rate(rate) for rate in (fps, file_fps) if rate):
         raise ValueError("its frame rate is impossible")
     clock = Clock(fps, file_fps=file_fps) if fps else MILLISECONDS
     times = _times(document)

@@ -2,7 +2,7 @@
 
 from ...errors import MotrellisError
 from ...tables import Row
-from ..clock import MILLISECONDS, Clock
+from ..clock import MILLISECONDS, RATES, Clock, is_rate
 from ..labelset import LabelSet, some_of
 
 RATE_COLUMNS = ("fps", "file_fps")
@@ -10,8 +10,8 @@ RATE_COLUMNS = ("fps", "file_fps")
 
 def read_clock(row: Row, frame_count: int | None = None) -> Clock | None:
     fps, file_fps = (row.number(column) if row.text(column) else None for column in RATE_COLUMNS)
-    if any(rate is not None and not 0.01 <= rate <= 10_000 for rate in (fps, file_fps)):
-        raise row.error("the frame rate should be between 0.01 and 10,000")
+    if any(rate is not None and not is_rate(rate) for rate in (fps, file_fps)):
+        raise row.error(f"the frame rate should be from {RATES}")
     return Clock(fps, frame_count, file_fps=file_fps) if fps else None
 
 

@@ -95,7 +95,13 @@ def test_a_typed_table_counts_in_the_takes_own_rows(read):
     labels = read("Take;Action;Start;Stop\nSIT; Walk ;10;30\nsit;walk;20;600,0\nstill;;;\nstill;run;50;60\n")
     assert labels.intervals == [Interval("sit.amc", "walk", 10, 499)]
     assert labels.done() == {"still.bvh"}
-    assert "start after their take ends were left out: still" in labels.notices[0]
+    assert "start after their take ends were left out: still" in labels.notices[-1]
+
+
+def test_spellings_of_one_action_are_joined_and_listed(read):
+    labels = read("take,action,start,stop\nsit,hop,0,5\nsit,Hop.,10,15\nsit,ｈｏｐ,20,25\n")
+    assert (labels.actions, len(labels.intervals)) == (["hop"], 3)
+    assert "“Hop.” as “hop”" in labels.notices[0]
 
 
 def test_a_name_that_two_takes_share_is_not_guessed(read):

@@ -42,9 +42,10 @@ def test_a_file_of_one_recording_goes_to_the_current_take_unless_it_names_anothe
     assert read("labels.txt", "1\t2\ta\n", Catalogue(fps=30)).intervals == [("labels", "a", 30, 60)]
 
 
-def test_a_damaged_audacity_line_is_named(read):
-    with pytest.raises(FileError, match="line 1: start “01-May” is not a number"):
-        read("one.txt", "01-May\t2\ta\n3\t4\tb\n")
+@pytest.mark.parametrize("cell", ["01-May", "#VALUE!"])
+def test_a_damaged_audacity_line_is_named(read, cell):
+    with pytest.raises(FileError, match=f"line 1: start “{cell}” is not a number"):
+        read("one.txt", f"{cell}\t2\ta\n3\t4\tb\n")
 
 
 def boris_project(**observations):
