@@ -25,6 +25,7 @@ class Decoder:
         self._stream: Stream | None = None
         self._shown: Iterator[tuple[int, VideoFrame]] = iter(())
         self._next: int | None = None
+        self._latest: VideoFrame | None = None
         self._key_at = {(offset, size): row for row, (*_, offset, size) in enumerate(table.keys.tolist())}
         places, first, counts = np.unique(table.places, return_index=True, return_counts=True)
         self._number_of = dict(zip(places[counts == 1].tolist(), first[counts == 1].tolist(), strict=True))
@@ -33,28 +34,28 @@ class Decoder:
         """The numbered pictures that have to be decoded to reach a frame, ending with that frame."""
         key = self._key_before(number)
         if self._next is None or not self.keyframe_before(number) <= self._next <= number:
+            self._latest = None
             self._start(key, number)
-        frame = None
         for found, frame in self._shown:
-            self._next = found + 1
+            self._next, self._latest = found + 1, frame
             if found >= number:
                 break
             yield found, frame
         else:
             self._next = None
-        if frame is None:
+        if self._latest is None:
             raise FileError(
                 self._path, f"frame {number} cannot be decoded; the file is damaged or has changed"
             )
         # Where damage has taken the frame itself, its neighbour stands in, so that numbers do not shift.
-        yield number, frame
+        yield number, self._latest
 
     def keyframe_before(self, number: int) -> int:
         key = self._key_before(number)
         return 0 if key == _FILE_START else int(self._table.keys[key, 0])
 
     def close(self) -> None:
-        self._shown, self._next = iter(()), None
+        self._shown, self._next, self._latest = iter(()), None, None
         if self._stream is not None:
             self._stream.close()
             self._stream = None

@@ -1,7 +1,7 @@
 """Which packet holds each frame of a file, and when it is shown. The header's own count is never used.
 
 For the common codecs the table follows from the packets' timestamps, with next to no decoding. Any other
-file is decoded once from end to end. Either way the table is cached.
+file, and any small one, is decoded once from end to end. Either way the table is cached.
 """
 
 import contextlib
@@ -26,6 +26,7 @@ _ONE_PICTURE_A_PACKET = {
 }
 _STORES_DISPLAY_TIMES = {"mov", "matroska", "mpegts", "flv"}
 _MPEG4_PLACEHOLDER_BYTES = 8
+_CHEAP_TO_DECODE_PIXELS = 30_000_000
 _MAX_REORDERING = 32
 _CHECKED_FRAMES = 8
 _DEFAULT_FPS = 25.0
@@ -62,9 +63,10 @@ def _build(path: Path, progress: Progress) -> FrameTable:
         predictable = codec.codec.canonical_name in _ONE_PICTURE_A_PACKET and (
             stream.container.format.name.split(",")[0] in _STORES_DISPLAY_TIMES or not codec.has_b_frames
         )
+        cheap = codec.width * codec.height * len(packets) < _CHEAP_TO_DECODE_PIXELS
         tick = float(stream.video.time_base or 0)
         nominal_fps = float(stream.video.guessed_rate or _DEFAULT_FPS)
-    places = _predicted_places(path, packets) if predictable else None
+    places = _predicted_places(path, packets) if predictable and not cheap else None
     if places is None:
         places = _decoded_places(path, len(packets), progress)
     if not places.size:
