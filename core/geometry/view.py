@@ -42,11 +42,6 @@ def project(positions: Floats, view: View) -> Floats:
     return positions @ view.axes()[:2].T.astype(positions.dtype)
 
 
-def depths(positions: Floats, view: View) -> Floats:
-    """(...,) distance along the line of sight; greater is farther from the camera."""
-    return np.asarray(positions @ view.axes()[2].astype(positions.dtype))
-
-
 def heading(body: Floats) -> Floats:
     """The azimuth in degrees, from -180 to 180, that each (..., 15, 3) body faces."""
     leftward = (

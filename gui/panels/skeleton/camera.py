@@ -12,7 +12,7 @@ from .painting import ALMOST_ORTHOGRAPHIC_M
 Mode = Literal["orbit", "follow", "camera"]
 
 FIGURE_DISTANCE_M = 4.6
-# The shorter side of the picture spans this share of the distance: a field of view of about 30°.
+# The picture spans about this share of the distance: a field of view of about 30°.
 _SPAN_PER_DISTANCE = 0.54
 _HOME_POLAR_DEG = 74.0
 _POLAR_RANGE_DEG = (1.0, 92.0)
@@ -71,7 +71,7 @@ class OrbitCamera:
         centre, distance = self._overview
         if subject is not None and self.mode != "orbit":
             centre, distance = subject, FIGURE_DISTANCE_M
-        pixels_per_metre = min(size[0] * 1.25, size[1]) * self._zoom / (_SPAN_PER_DISTANCE * distance)
+        pixels_per_metre = min(size[0] * 1.1, size[1]) * self._zoom / (_SPAN_PER_DISTANCE * distance)
         # Zooming in narrows the lens rather than moving it, so the camera never enters the figure.
         distance /= min(self._zoom, 1.0)
         if self.mode == "camera":

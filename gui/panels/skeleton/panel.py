@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -34,8 +34,6 @@ _FOLLOW_SMOOTHING_S = 0.35
 
 
 class SkeletonPanel(QWidget):
-    mode_changed = Signal(str)
-
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
@@ -96,11 +94,8 @@ class SkeletonPanel(QWidget):
         self._show_mode()
 
     def set_mode(self, mode: Mode) -> None:
-        changed = mode != self.mode
         self._camera.set_mode(mode)
         self._show_mode()
-        if changed:
-            self.mode_changed.emit(mode)
 
     def set_extra_lines(self, segments: Floats) -> None:
         """(N, 2, 3) world segments to draw too, such as a court and its camera."""
@@ -139,14 +134,11 @@ class SkeletonPanel(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         moved, self._dragged_from = event.position() - self._dragged_from, event.position()
-        mode = self.mode
         if event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers():
             self._camera.turn(-moved.x() * _DEGREES_PER_PIXEL, -moved.y() * _DEGREES_PER_PIXEL)
         elif event.buttons():
             self._camera.pan(*(side / self.lens().pixels_per_metre for side in (moved.x(), moved.y())))
         self._show_mode()
-        if self.mode != mode:
-            self.mode_changed.emit(self.mode)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._dragged_from = event.position()

@@ -15,7 +15,7 @@ from ....core.geometry.figure import LIGHT, PART_COLOURS, Figure
 from ....core.geometry.lens import NEAR_M, Lens
 from ....core.geometry.view import View
 
-_RINGS_AN_END, _SPOKES = 5, 16
+_RINGS_AN_END, _SPOKES = 6, 18
 _POINTS_A_PART = 2 * _RINGS_AN_END * _SPOKES
 _BUFFER_STEP = 64
 

@@ -7,7 +7,7 @@ from motrellis.core.geometry import body as joint
 from motrellis.core.geometry.figure import PARTS, build_figure, floor_height
 from motrellis.core.geometry.lens import Lens
 from motrellis.core.geometry.timing import interpolate, nearest_samples, sample_frames, sample_frames_at
-from motrellis.core.geometry.view import View, depths, fit_to_keypoints, heading, project
+from motrellis.core.geometry.view import View, fit_to_keypoints, heading, project
 from support.motion_files import standing_pose
 
 POSE = standing_pose()
@@ -19,8 +19,8 @@ def test_from_the_front_the_left_side_is_on_the_right_and_the_head_on_top():
     seen = project(POSE, View(-90))
     assert seen[joint.LEFT_WRIST, 0] > seen[joint.RIGHT_WRIST, 0]
     assert seen[:, 1].argmin() == joint.HEAD
-    assert depths(POSE, View(0)).argmin() == joint.LEFT_WRIST
-    assert depths(POSE, View(0, 0)).argmin() == joint.HEAD
+    assert (POSE @ View(0).axes()[2]).argmin() == joint.LEFT_WRIST
+    assert (POSE @ View(0, 0).axes()[2]).argmin() == joint.HEAD
 
 
 @given(views)

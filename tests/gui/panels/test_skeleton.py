@@ -132,8 +132,7 @@ def test_as_the_camera_saw_it_needs_a_view_and_is_left_by_turning(qtbot, panel):
     blue, red = limb_masks(panel.picture())
     assert np.nonzero(blue)[1].mean() < 200 < np.nonzero(red)[1].mean()
 
-    with qtbot.waitSignal(panel.mode_changed):
-        drag(qtbot, panel, QPoint(50, 25))
+    drag(qtbot, panel, QPoint(50, 25))
     assert (panel.mode, button.isChecked()) == ("follow", False)
     assert panel.lens().view == View(70, 80)
 
