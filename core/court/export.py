@@ -14,7 +14,7 @@ from ..files import replacing
 from ..tables import write_table
 from .camera import FrameCalibration, facing
 from .ground_paths import ground_path
-from .plain_homography import court_in_view, plain_homography
+from .plain_homography import plain_homography
 from .propagation.calibration import Calibration
 from .template import Court
 from .viewpoint import viewpoint_at
@@ -55,7 +55,7 @@ def export_paths(
             time = round(float(calibration.times[number]), 6)
             rows += [
                 (number, time, people[row], *own)
-                for row, own in zip(present, table.round(3).tolist(), strict=True)
+                for row, own in zip(present.tolist(), table.round(3).tolist(), strict=True)
             ]
     write_table(path, _PATH_COLUMNS, rows, inputs)
 
@@ -107,7 +107,7 @@ def _fields(frame: FrameCalibration | None, court: Court, whole: Calibration) ->
         }
     if (lens := frame.distortion) is not None:
         fields |= {
-            "homography": _scaled(plain_homography(frame, *court_in_view(frame, court, whole.size))),
+            "homography": _scaled(plain_homography(frame, court, whole.size)),
             "undistorted_homography": fields["homography"],
             "lens": [*lens.centre, lens.radius, lens.k1, lens.k2],
         }

@@ -62,7 +62,7 @@ def draw_court(picture: Picture, frame: FrameCalibration | None, court: Court) -
     thickness = max(1, round(max(picture.shape) / 1000))
     for line in court.polylines:
         pixels = frame.to_pixels(line)
-        usable = (np.abs(pixels) < 1e5).all(axis=1)
+        usable = np.abs(pixels).max(axis=1) < 1e5
         segments = np.stack([pixels[:-1], pixels[1:]], axis=1)[usable[:-1] & usable[1:]]
         fixed_point = list(np.rint(segments * 16).astype(np.int32))
         cv2.polylines(drawn, fixed_point, False, _LINE_COLOUR, thickness, cv2.LINE_AA, 4)
@@ -109,7 +109,7 @@ def _stabiliser(calibration: Calibration, court: Court) -> _Renderer:
         if frame is None:
             return np.zeros((len(y), len(x), 3), np.uint8)
         back = np.linalg.inv(to_reference(frame))
-        pixels = np.asarray(cv2.perspectiveTransform(canvas, back))
+        pixels = np.asarray(cv2.perspectiveTransform(canvas, back), np.float32)
         if frame.distortion is not None:
             pixels = np.nan_to_num(frame.distortion.apply(pixels), nan=-10).astype(np.float32)
         pixels[back[2, 0] * x + (back[2, 1] * y[:, None] + back[2, 2]) <= 0] = -10

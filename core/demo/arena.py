@@ -57,7 +57,7 @@ class Arena:
         # The floor is drawn at twice the size and reduced, so that distant lines do not break up.
         doubled = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]]) @ projected(self._floor[1])
         large = cv2.warpPerspective(self._floor[0], doubled, (2 * size[0], 2 * size[1]), borderValue=_APRON)
-        picture = np.asarray(cv2.resize(large, size, interpolation=cv2.INTER_AREA))
+        picture = np.asarray(cv2.resize(large, size, interpolation=cv2.INTER_AREA), np.uint8)
         for texture, place in self._stands:
             _draw_surface(picture, texture, projected(place))
 

@@ -50,9 +50,8 @@ def click_marks(clicks: Sequence[Click], court: Court, near: FrameCalibration, n
         if click.line is None:
             rows += [np.r_[click.on_court(court), click.pixel, normal] for normal in np.eye(2)]
             continue
-        ground = near.to_court(click.pixel)
-        offset, across = court.lines[court.line_named(click.line)].offsets(ground)
-        foot = ground - offset * across
+        foot = click.nearest_on_court(court, near.to_court(click.pixel))
+        across = court.lines[court.line_named(click.line)].offsets(foot)[1]
         along = near.to_pixels(foot + 1e-3 * across[::-1] * (1, -1)) - near.to_pixels(foot)
         rows.append(np.r_[foot, click.pixel, along[::-1] * (1, -1) / np.linalg.norm(along)])
     table = np.array([row for row in rows if np.isfinite(row).all()]).reshape(-1, 6)
@@ -96,6 +95,7 @@ def camera_prior(node: int, size: tuple[int, int], start: Floats) -> Factor:
     )
     usual[state.PIXELS] = 0, *picture_centre(size)
     spread[state.PIXELS] = 0.003, 0.015 * half_diagonal, 0.015 * half_diagonal
+    spread[state.FLOOR] = 1.0
     data = usual[None], spread[None]
     return Factor(np.array([[node]]), _prior_residuals, data, np.ones((1, state.SIZE)), 4.0)
 

@@ -1,6 +1,7 @@
 """From a rig's nodes to every frame between them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,14 +33,11 @@ def frames_of(rig: Rig, survey: Survey) -> dict[int, FrameCalibration]:
     found = {}
 
     def add(frames: Ints, states: Floats, errors: Floats, most_error: float) -> None:
-        if with_lens:
-            views = [(camera.homography, camera) for camera in state.cameras_of(states)]
-        else:
-            views = without_lens(states, rig.scene)
-        for frame, (homography, camera), error in zip(frames.tolist(), views, errors.tolist(), strict=True):
+        views = state.calibrations_of(states) if with_lens else without_lens(states, rig.scene)
+        for frame, view, error in zip(frames.tolist(), views, errors.tolist(), strict=True):
             if error <= most_error:
-                known = camera if assessment.focal_doubt <= MOST_FOCAL_DOUBT else None
-                found[frame] = FrameCalibration(homography, known, camera.distortion, error)
+                camera = view.camera if assessment.focal_doubt <= MOST_FOCAL_DOUBT else None
+                found[frame] = replace(view, camera=camera, error_px=error)
 
     for frames, states, errors in _segments(rig, survey, assessment.errors):
         if survey.shot_of(frames[0]) in trusted:
@@ -77,7 +75,7 @@ def _register(rig: Rig, node: int, tracks: Tracks) -> tuple[Floats, Floats]:
     if count == 1:
         return states, scatter
     later = np.arange(1, count)
-    pairs = [tracks.positions[[0, row]].swapaxes(0, 1) for row in later]
+    pairs = [tracks.positions[[0, row]].swapaxes(0, 1) for row in range(1, count)]
 
     def factor(matches: list[Floats], most: int, unit: float, on_floor: bool) -> list[Factor]:
         thinned = [factors.thinned(each, most) for each in matches]

@@ -60,8 +60,8 @@ def pick_points(picture: Picture, graphics: Bools | None = None) -> Floats:
     strength = strength[margin:-margin, margin:-margin]
     cell = max(max(picture.shape) // _CELLS_ALONG, 12)
     rows, columns = strength.shape[0] // cell, strength.shape[1] // cell
-    cells = strength[: rows * cell, : columns * cell].reshape(rows, cell, columns, cell).swapaxes(1, 2)
-    cells = cells.reshape(rows, columns, cell * cell)
+    blocks = strength[: rows * cell, : columns * cell].reshape(rows, cell, columns, cell).swapaxes(1, 2)
+    cells = blocks.reshape(rows, columns, cell * cell)
     down, across = np.divmod(cells.argmax(axis=2), cell)
     row, column = np.indices((rows, columns))
     points = np.stack([column * cell + across, row * cell + down], axis=2) + margin

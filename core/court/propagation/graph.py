@@ -87,7 +87,7 @@ def clicked_groups(survey: Survey, clicks: Mapping[int, list[Click]]) -> list[Gr
                 links.append(tracks.link(frame, last))
     links = [link for link in links if link.inliers.sum() >= 8]
     ends = Group(frames, links, {}).ends
-    graph = scipy.sparse.csr_array((np.ones(len(ends)), ends.T), shape=(len(frames),) * 2)
+    graph = scipy.sparse.csr_array((np.ones(len(ends)), (ends[:, 0], ends[:, 1])), shape=(len(frames),) * 2)
     labels = connected_components(graph, directed=False)[1]
     groups = []
     for label in np.unique(labels[np.searchsorted(frames, list(clicks))]):

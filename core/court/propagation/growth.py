@@ -1,13 +1,16 @@
 """Growing a rig outwards from the clicked frames, and choosing between a fixed and a moving one."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats
-from . import factors
+from ..camera import FrameCalibration
+from ..camera_recovery import Recovery
+from . import factors, state
 from .graph import Group
-from .quality import floor_agreement, looks_sound, paint_agreement
+from .quality import floor_agreement, lens_is_evident, looks_sound, paint_agreement
 from .rig import Rig
 from .scene import Scene
 
@@ -19,8 +22,31 @@ _MOVING_MUST_GAIN = 1.25
 _LOOSE_MUST_GAIN = 1.05
 
 
-def solve_group(group: Group, scene: Scene, starts: Mapping[int, Floats]) -> Rig:
-    """`starts` are single-frame states of at least one of the group's nodes."""
+class Seed(NamedTuple):
+    """A clicked frame's own calibration, and the camera that comes closest to it."""
+
+    fit: FrameCalibration
+    recovery: Recovery
+
+
+def solve_group(group: Group, scene: Scene, seeds: Mapping[int, Seed]) -> Rig:
+    """`seeds` are by node, the most trusted first."""
+    rig = _best_model(
+        group, scene, {node: state.state_of(seed.recovery.nearest) for node, seed in seeds.items()}
+    )
+    # Through a lens, or in a stretched picture, clicks fit no plain camera either, but the paint agrees.
+    if not (next(iter(seeds.values())).recovery.fits or (rig.usual_support > 0.3 and looks_sound(rig))):
+        starts = {node: state.stretched_state(seed.fit, scene.size) for node, seed in seeds.items()}
+        stretched = _best_model(group, scene, starts)
+        if rig.usual_support <= 0.3 or floor_agreement(stretched) > _LOOSE_MUST_GAIN * floor_agreement(rig):
+            rig = stretched
+    if not lens_is_evident(rig):
+        rig.states[:, state.LENS], rig.has_lens = 0, False
+        rig.adjust(10, leniency=2)
+    return rig
+
+
+def _best_model(group: Group, scene: Scene, starts: Mapping[int, Floats]) -> Rig:
     fixed = _solved(group, scene, starts, False)
     if looks_sound(fixed):
         return fixed

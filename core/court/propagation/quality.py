@@ -57,6 +57,17 @@ def looks_sound(rig: Rig) -> bool:
     )
 
 
+def lens_is_evident(rig: Rig) -> bool:
+    """Whether the evidence calls for the rig's lens, which otherwise only soaks up the clicks' errors."""
+    node = next(iter(rig.group.clicks))
+    changed = rig.states[node] + 1e-3 * np.vstack(
+        [np.zeros(state.SIZE), rig.plausible_changes(_DRAWS)[:, node]]
+    )
+    pixels = picture_grid(rig.scene.size).T
+    bends = state.to_ideal(changed, pixels) - pixels
+    return bool(np.abs(bends[0]).mean() > 3e3 * np.abs(bends[1:] - bends[0]).mean())
+
+
 def floor_agreement(rig: Rig) -> float:
     """A score to compare two rigs of one group by: the paint and the floor's matches that each explains."""
     support = paint_agreement(rig)[1]

@@ -29,6 +29,7 @@ class Rig:
         self.posed = np.zeros(len(group.frames), bool)
         self.sightings: dict[int, Sighting] = {}
         self.prior: list[Factor] = []
+        self.has_lens = True
         self.usual_support = 0.0
         """The share of the lines in view that the paint confirmed on the clicked frames."""
         self._fitted = fitted
@@ -51,7 +52,7 @@ class Rig:
         return loose
 
     def calibration(self, node: int) -> FrameCalibration:
-        return FrameCalibration.of_camera(state.cameras_of(self.states[node : node + 1])[0])
+        return state.calibrations_of(self.states[node : node + 1])[0]
 
     def place(self, node: int, start: Floats) -> None:
         """Start a node at a state, keeping whatever the rig's nodes have in common."""
@@ -135,7 +136,10 @@ class Rig:
     def _whole_problem(self) -> tuple[Ints, list[Factor]]:
         nodes = np.flatnonzero(self.posed)
         links = np.flatnonzero(self.posed[self.group.ends].all(axis=1))
-        columns = unknowns(len(self.states), nodes, self.own, share_rest=True)
+        shared = [state.PIXELS] if self.own == state.MOVING_SLOTS else [state.POSITION, state.PIXELS]
+        shared += [state.LENS] if self.has_lens else []
+        shared += [state.FLOOR] if self.states[:, state.FLOOR].any() else []
+        columns = unknowns(len(self.states), nodes, self.own, shared)
         return columns, self._evidence(nodes.tolist(), links.tolist()) + self.prior
 
     def _evidence(self, nodes: Sequence[int], links: Sequence[int]) -> list[Factor]:

@@ -1,11 +1,10 @@
-"""The clicked frames: checked, fitted one by one, and turned into the states that a rig grows from."""
+"""The clicked frames: checked, fitted one by one, and snapped to the paint."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
 from ...errors import MotrellisError
 from ..camera import FrameCalibration
 from ..camera_recovery import recover_camera
@@ -16,10 +15,11 @@ from ..review import review_clicks
 from ..snapping import snap_court
 from ..template import Court
 from .graph import Group
+from .growth import Seed
 from .rig import Rig
 from .scene import Scene
 from .sighting import rescaled
-from .state import state_of
+from .state import PIXELS
 
 _MISFIT_PX = 8.0
 
@@ -45,8 +45,8 @@ class ClickedFrames:
             assert review.calibration is not None
             self.fits[frame] = review.calibration
 
-    def seeds(self, group: Group, scene: Scene) -> dict[int, Floats]:
-        """States by node, the best clicked first. With too few clicks, none, and a warning."""
+    def seeds(self, group: Group, scene: Scene) -> dict[int, Seed]:
+        """By node, the best clicked first. With too few clicks, none, and a warning."""
         nodes = sorted(group.clicks, key=lambda node: -len(group.clicks[node]))
         frames = {node: int(group.frames[node]) for node in nodes}
         seeds = {
@@ -69,6 +69,12 @@ class ClickedFrames:
                 "The painted lines do not quite fit {:g} × {:g} m. ".format(*rig.scene.court.size)
                 + "Giving the real size would make the result more exact."
             )
+        aspect, *centre = rig.states[0, PIXELS]
+        if abs(aspect) > 0.05 or (np.abs(np.divide(centre, rig.scene.size) - 0.5) > 0.12).any():
+            self.warnings.append(
+                "The picture seems cropped or stretched. The floor is mapped correctly, but the camera's "
+                "height and tilt may be off."
+            )
         for node in rig.group.clicks:
             if rig.click_miss(node) > _MISFIT_PX * rig.scene.unit:
                 self.warnings.append(
@@ -85,11 +91,11 @@ def _fit_beyond_edges(clicks: list[Click], scene: Scene) -> FrameCalibration:
     return FrameCalibration(np.array([[1, 0, -width], [0, 1, -height], [0, 0, 1]]) @ fit.homography)
 
 
-def _seed(scene: Scene, fit: FrameCalibration, clicks: list[Click]) -> Floats:
+def _seed(scene: Scene, fit: FrameCalibration, clicks: list[Click]) -> Seed:
     positions = fit.to_court(np.array([click.pixel for click in clicks]))
     if scene.picture is not None:
         picture = scene.picture(clicks[0].frame)
         scale = picture.shape[1] / scene.size[0]
         with suppress(MotrellisError):
             fit = rescaled(snap_court(picture, rescaled(fit, scale), scene.court, positions), 1 / scale)
-    return state_of(recover_camera(fit.homography, scene.size, positions, fit.distortion).nearest)
+    return Seed(fit, recover_camera(fit.homography, scene.size, positions, fit.distortion))

@@ -43,13 +43,16 @@ class Factor:
         return np.asarray((self.residuals(*nodes, *self.data)[0] ** 2).sum(axis=1))
 
 
-def unknowns(count: int, nodes: Sequence[int] | Ints, own: slice, share_rest: bool = False) -> Ints:
-    """(count, SIZE) numbers of the unknowns: the `own` slots of each of `nodes`, and -1 where held."""
+def unknowns(count: int, nodes: Sequence[int] | Ints, own: slice, shared: Sequence[slice] = ()) -> Ints:
+    """(count, SIZE) numbers of the unknowns: the `own` slots of each of `nodes`, then those that all share.
+
+    A slot that is held has -1.
+    """
     columns = np.full((count, SIZE), -1)
     width = own.stop - own.start
     columns[nodes, own] = np.arange(len(nodes) * width).reshape(-1, width)
-    if share_rest:
-        columns[:, own.stop :] = len(nodes) * width + np.arange(SIZE - own.stop)
+    for slots in shared:
+        columns[:, slots] = columns.max() + 1 + np.arange(slots.stop - slots.start)
     return columns
 
 

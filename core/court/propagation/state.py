@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ...arrays import Floats
-from ..camera import Camera
+from ...arrays import Floats, Ints
+from ..camera import Camera, FrameCalibration, facing, intrinsics
 
 ROTATION, ZOOM, POSITION = slice(0, 3), slice(3, 4), slice(4, 7)
 LENS, PIXELS = slice(7, 10), slice(10, 13)
@@ -13,7 +13,9 @@ LENS, PIXELS = slice(7, 10), slice(10, 13)
 A zoom lens goes from barrel to pincushion distortion. OpenCV's k1 fades from the picture as the focal
 length grows; the pincushion term, a share of the half diagonal, stays.
 """
-SIZE = 13
+FLOOR = slice(13, 15)
+"""The floor's log stretch and shear. Zero, unless no camera could see the court as it was clicked."""
+SIZE = 15
 
 FIXED_SLOTS = slice(0, 4)
 """What changes from frame to frame in a camera that stays in one place."""
@@ -24,15 +26,29 @@ def state_of(camera: Camera) -> Floats:
     K = camera.K
     rotation = Rotation.from_matrix(camera.R).as_rotvec()
     pixels = np.log(K[1, 1] / K[0, 0]), K[0, 2], K[1, 2]
-    return np.r_[rotation, np.log(camera.focal), camera.position, camera.k1, camera.k2, 0, pixels]
+    return np.hstack([rotation, np.log(camera.focal), camera.position, camera.k1, camera.k2, 0, pixels, 0, 0])
 
 
-def cameras_of(states: Floats) -> list[Camera]:
-    parts = intrinsic_matrices(states), rotations(states), _lens(states)[1].ravel().tolist(), states
-    return [
-        Camera(K, R, -R @ state[POSITION], k1, float(state[8]))
-        for K, R, k1, state in zip(*parts, strict=True)
-    ]
+def stretched_state(fit: FrameCalibration, size: tuple[int, int]) -> Floats:
+    """Any homography, exactly: as a camera of an ordinary focal length that sees a stretched floor."""
+    K = intrinsics(float(np.hypot(*size)), size)
+    columns = np.linalg.solve(K, facing(fit.homography))
+    floor = np.linalg.cholesky(columns[:, :2].T @ columns[:, :2]).T
+    axes, scale = columns[:, :2] @ np.linalg.inv(floor), np.sqrt(np.linalg.det(floor))
+    lens = fit.distortion.coefficients(K[0, 0]) if fit.distortion else (0.0, 0.0)
+    result = state_of(Camera(K, np.column_stack([axes, np.cross(*axes.T)]), columns[:, 2] / scale, *lens))
+    result[FLOOR] = np.log(floor[0, 0] / scale), floor[0, 1] / scale
+    return result
+
+
+def calibrations_of(states: Floats) -> list[FrameCalibration]:
+    calibrations = []
+    parts = intrinsic_matrices(states), rotations(states), floor_maps(states), _lens(states)[1].ravel()
+    for K, R, homography, k1, state in zip(*parts, states, strict=True):
+        camera = Camera(K, R, -R @ state[POSITION], float(k1), float(state[8]))
+        true_floor = not state[FLOOR].any()
+        calibrations.append(FrameCalibration(homography, camera if true_floor else None, camera.distortion))
+    return calibrations
 
 
 def rotations(states: Floats) -> Floats:
@@ -58,6 +74,10 @@ def floor_maps(states: Floats) -> Floats:
     """K [r1 r2 t]: court metres to ideal pixels."""
     maps = direction_maps(states)
     maps[..., 2:] = -maps @ states[..., POSITION, None]
+    if states[..., FLOOR].any():
+        stretch, shear = np.exp(states[..., 13:14]), states[..., 14:15]
+        maps[..., 1] = maps[..., 1] / stretch + maps[..., 0] * shear
+        maps[..., 0] *= stretch
     return maps
 
 
@@ -84,7 +104,7 @@ def to_ideal(states: Floats, pixels: Floats) -> Floats:
     return np.asarray(centre + spokes * stretch)
 
 
-def bent(states: Floats, frames: Floats, knots: Floats, targets: Floats) -> Floats:
+def bent(states: Floats, frames: Ints, knots: Ints, targets: Floats) -> Floats:
     """The `states` of `frames`, changed gradually so as to equal `targets` at the frames `knots`."""
     at = states[np.searchsorted(frames, knots)]
     changes = targets - at

@@ -32,8 +32,8 @@ class Tracks:
     def link(self, first: int, second: int) -> Link:
         rows = np.searchsorted(self.frames, [first, second])
         points = self.positions[rows].swapaxes(0, 1)
-        found = np.isfinite(points).all(axis=(1, 2))
-        return Link(first, second, points[found], self.inliers[rows].all(axis=0)[found])
+        found = np.isfinite(points.sum(axis=(1, 2)))
+        return Link(first, second, points[found], (self.inliers[rows[0]] & self.inliers[rows[1]])[found])
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from motrellis.core.court.camera import Camera, intrinsics
 from motrellis.core.court.clicks import read_clicks
 from motrellis.core.court.propagation.calibrate import calibrate_video
 from motrellis.core.court.propagation.calibration import Shot
+from motrellis.core.court.template import load_court
 from motrellis.core.errors import Cancelled, MotrellisError
 from motrellis.core.video.reader import Video
 from support.court_shots import SIZE, aimed, clicks_on, errors_px, film, pan, pictures_from
-from support.court_views import NBA, landmark_clicks
+from support.court_views import NBA, landmark_clicks, pixels_of
 
 PAN = pan(-9, 9, 30)
 ELSEWHERE = pan(5, 3, 8, position=(-16, -9, 3), focal=500)
@@ -142,6 +143,39 @@ def test_a_view_from_straight_above_has_a_homography_but_no_camera(calibrated):
 
     assert errors_px(result, cameras).max() < 0.4
     assert [frame.camera for frame in result.frames] == [None] * 4
+
+
+def test_a_rectangle_of_the_wrong_proportions_is_still_followed(pan_video):
+    squeezed = [
+        replace(click, landmark=None, position=tuple(click.on_court(NBA) * (1, 0.5)))
+        for click in clicks_on(PAN, 0, 0)
+    ]
+    result = calibrate_video(pan_video, load_court("rectangle", (29, 8)), squeezed, use_paint=False)
+
+    assert result.frames[-1].to_pixels(np.array([9.0, 1])) == pytest.approx(
+        pixels_of(PAN[-1], (9, 2)), abs=1.5
+    )
+    assert result.frames[-1].camera is None
+
+
+def test_a_squeezed_picture_is_followed_and_its_camera_doubted(calibrated, pan_pictures):
+    pictures = [cv2.resize(picture, (360, 270), interpolation=cv2.INTER_AREA) for picture in pan_pictures]
+    clicks = [replace(click, x=(click.x + 0.5) * 0.75 - 0.5) for click in clicks_on(PAN, 0)]
+    result = calibrated(PAN, pictures, clicks)
+
+    true = (pixels_of(PAN[-1], (9, 2)) + 0.5) * (0.75, 1) - 0.5
+    assert result.frames[-1].to_pixels(np.array([9.0, 2])) == pytest.approx(true, abs=0.5)
+    assert "cropped or stretched" in result.warnings[-1]
+
+
+def test_no_lens_is_invented_to_fit_four_clicks(tmp_path):
+    cameras = [aimed(-7, (-4, -12, 6), 260)] * 3
+    path = film(tmp_path / "shot.mp4", pictures_from(cameras))
+
+    assert (
+        calibrate_video(path, NBA, clicks_on(cameras, 0, 1.5, 4), use_paint=False).frames[2].distortion
+        is None
+    )
 
 
 def test_flashes_are_ridden_through(calibrated, pan_pictures):

@@ -23,17 +23,19 @@ def test_a_state_projects_as_its_camera_does_and_back():
 
     assert pytest.approx(pixels_of(ACTION, POSITIONS)) == pixels.T
     assert pytest.approx(ACTION.distortion.remove(pixels.T), abs=1e-3) == state.to_ideal(row, pixels).T
-    assert state.cameras_of(row[None])[0].homography == pytest.approx(ACTION.homography)
+    assert state.calibrations_of(row[None])[0].homography == pytest.approx(ACTION.homography)
 
 
 @pytest.mark.parametrize("count", [3, 80], ids=["dense", "sparse"])
 def test_cameras_and_their_shared_position_are_recovered(count):
     cameras = pan(-9, -2, count)
     start = np.tile(state.state_of(aimed(-5, (1, -22, 8), 600)), (count, 1))
-    solved = solve(start, unknowns(count, range(count), state.FIXED_SLOTS, True), [seen_by(cameras)], 60)
+    solved = solve(
+        start, unknowns(count, range(count), state.FIXED_SLOTS, [state.POSITION]), [seen_by(cameras)], 60
+    )
 
-    for found, true in zip(state.cameras_of(solved), cameras, strict=True):
-        assert pixels_of(found, POSITIONS) == pytest.approx(pixels_of(true, POSITIONS), abs=0.05)
+    for found, true in zip(state.calibrations_of(solved), cameras, strict=True):
+        assert found.to_pixels(POSITIONS) == pytest.approx(pixels_of(true, POSITIONS), abs=0.05)
     assert np.ptp(solved[:, state.POSITION], axis=0).max() == 0
 
 
@@ -44,7 +46,7 @@ def test_outliers_do_not_pull_the_camera():
         state.state_of(aimed(-6.05))[None], unknowns(1, [0], state.FIXED_SLOTS), [replace(factor, outlier=1)]
     )
 
-    assert pixels_of(state.cameras_of(solved)[0], POSITIONS) == pytest.approx(
+    assert state.calibrations_of(solved)[0].to_pixels(POSITIONS) == pytest.approx(
         pixels_of(camera, POSITIONS), abs=0.1
     )
 
