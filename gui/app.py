@@ -13,7 +13,8 @@ from .window import Window
 
 
 def run_window(paths: list[str]) -> int:
-    application = QApplication(sys.argv[:1], applicationName="Motrellis")
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Motrellis")
     window = Window()
 
     def show_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.errors import EXPECTED_FAILURES, FileError
-from ..core.motion.loading import TAKE_SUFFIXES, find_takes
+from ..core.motion.loading import TAKE_SUFFIXES, find_takes, load_take
 from ..core.project.project import SUFFIX, Project
 from ..core.video.reader import Video, open_video
 
@@ -25,7 +25,7 @@ class Arrival:
 
 
 def sort_paths(paths: Sequence[Path]) -> Arrival:
-    """Opens the first video, so that a bad one is refused before a project is made for it."""
+    """Reads a take and the first video, so that a bad one is refused before a project is made for it."""
     arrival = Arrival()
     videos = []
     for path in paths:
@@ -39,6 +39,7 @@ def sort_paths(paths: Sequence[Path]) -> Arrival:
         elif path.is_dir() and find_takes(path):
             arrival.library = path
         elif path.suffix.lower() in TAKE_SUFFIXES:
+            load_take(path)
             arrival.take = path
         else:
             videos.append(path)

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..core.downloads.catalogue import DOWNLOADS, V3DR_LABELS, download
 from ..core.downloads.pose_model import install_model
 from ..core.progress import Progress
 from . import dialogs
@@ -11,9 +12,6 @@ from .actions import Action
 
 if TYPE_CHECKING:
     from .window import Window
-
-_TITLES = {"pose-model": "the pose model", "v3dr": "the V3DR labels", "cmu": "the CMU library (about 1 GB)"}
-_V3DR_FILE = "cmu-annotation-24fps.csv"
 
 
 class Fetcher:
@@ -25,10 +23,10 @@ class Fetcher:
             Action, menu="File/Download", enabled=lambda: not self._window.jobs.is_running("download")
         )
         return [
-            action("download_all", "Everything", partial(self._download, list(_TITLES))),
+            action("download_all", "Everything", partial(self._download, list(reversed(DOWNLOADS)))),
             *(
-                action(f"download_{name}", title[0].upper() + title[1:], partial(self._download, [name]))
-                for name, title in _TITLES.items()
+                action(f"download_{name}", entry.title, partial(self._download, [name]))
+                for name, entry in DOWNLOADS.items()
             ),
             action("choose_model", "Take the pose model from a folder…", self._choose_model, group="own"),
         ]
@@ -41,8 +39,6 @@ class Fetcher:
             return
 
         def work(progress: Progress) -> Path:
-            from ..core.downloads.fetching import download
-
             return download(names[0], progress)
 
         def go_on(folder: Path) -> None:
@@ -50,7 +46,7 @@ class Fetcher:
                 self._announce_model()
             self._download(names[1:], fetched | {names[0]: folder})
 
-        self._window.jobs.start("download", f"Downloading {_TITLES[names[0]]}", work, go_on)
+        self._window.jobs.start("download", f"Downloading: {DOWNLOADS[names[0]].title}", work, go_on)
 
     def _offer(self, fetched: dict[str, Path]) -> None:
         """The user may be deep in other work by now, so nothing opens unasked."""
@@ -65,7 +61,7 @@ class Fetcher:
                 "The CMU library is downloaded.", ("Open it", partial(open_library, library))
             )
         elif labels:
-            offer = "Import them into this project", partial(self._import_labels, labels / _V3DR_FILE)
+            offer = "Import them into this project", partial(self._import_labels, labels / V3DR_LABELS)
             self._window.note.say("The V3DR labels are downloaded.", offer)
 
     def _import_labels(self, path: Path) -> None:

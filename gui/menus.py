@@ -34,7 +34,7 @@ def fill_menu_bar(bar: QMenuBar, tables: Sequence[ActionTable]) -> dict[str, QMe
 
 
 def show_keys(parent: QWidget, tables: Sequence[ActionTable]) -> None:
-    tree = QTreeWidget(rootIsDecorated=False)
+    tree = QTreeWidget()
     tree.setHeaderLabels(["Action", "Keys"])
     keyed = [record for table in tables for record in table.records if record.keys]
     for menu in MENUS:
@@ -48,7 +48,8 @@ def show_keys(parent: QWidget, tables: Sequence[ActionTable]) -> None:
                 QTreeWidgetItem(heading, [record.title, " or ".join(keys)])
     tree.expandAll()
     tree.resizeColumnToContents(0)
-    dialog = QDialog(parent, windowTitle="Keys")
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Keys")
     column(tree, into=dialog)
     dialog.resize(520, 620)
     dialog.finished.connect(dialog.deleteLater)

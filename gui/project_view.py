@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from .actions import Action, ActionTable
 from .transport import TransportBar, playback_actions
-from .widgets import column, describe_control, plain_title, row
+from .widgets import choice, column, plain_title, row
 from .workbench import Workbench
 from .workspace import Workspace
 
@@ -34,14 +34,14 @@ class ProjectView(QWidget):
         self.commands = ActionTable(bench.theme, self)
         self.commands.add([*self._project_actions(), *playback_actions(bench.playhead)])
 
-        self.tabs = QTabBar(focusPolicy=Qt.FocusPolicy.NoFocus, expanding=False, accessibleName="Workspaces")
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Workspaces")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for name, icon in WORKSPACES.items():
             self.tabs.addTab(bench.theme.icon(icon), name)
         self.tabs.tabBarClicked.connect(lambda index: self.show_workspace(self.tabs.tabText(index)))
-        self.videos = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus, minimumContentsLength=20)
-        self.videos.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.videos = choice("Video", {}, "The project's videos", characters=20)
         self.videos.activated.connect(self._choose_video)
-        describe_control(self.videos, "Video", "The project's videos")
         transport = TransportBar(bench.playhead, self.commands, bench.theme)
         column(row(self.tabs, self.videos, None, transport, spacing=16), self._stack, spacing=0, into=self)
         self._list_videos()

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QComboBox, QToolBar
+from PySide6.QtWidgets import QToolBar
 
 from .actions import Action, ActionTable
 from .playhead import SPEEDS, Playhead
 from .theme import Theme
-from .widgets import describe_control, plain_label
+from .widgets import choice, plain_label
 
 
 def playback_actions(playhead: Playhead) -> list[Action]:
@@ -55,10 +55,8 @@ class TransportBar(QToolBar):
         self._position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         # A fixed width spares the window a new layout on every frame.
         self._position.setFixedWidth(self.fontMetrics().horizontalAdvance("000000 / 000000   0000.00 s"))
-        self._speed = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus)
-        self._speed.addItems([f"{speed:g}×" for speed in SPEEDS])
+        self._speed = choice("Playback speed", {f"{speed:g}×": speed for speed in SPEEDS})
         self._speed.activated.connect(lambda index: playhead.set_speed(SPEEDS[index]))
-        describe_control(self._speed, "Playback speed")
         self.addWidget(self._position)
         self.addSeparator()
         self.addActions(

@@ -1,11 +1,20 @@
 """Small builders that keep users' text as text and give every control a name."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 AnyIndex = QModelIndex | QPersistentModelIndex
 
@@ -54,6 +63,24 @@ def icon_button(icon: QIcon, name: str, run: Callable[[], object]) -> QToolButto
     return button
 
 
+def choice(name: str, options: Mapping[str, object], tip: str = "", characters: int = 0) -> QComboBox:
+    """A drop-down of titles and their values. With `characters`, a long title cannot widen it."""
+    box = QComboBox(minimumContentsLength=characters)
+    # A click must not take the focus, or Space and the arrows would stop moving the playhead.
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if characters:
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for title, value in options.items():
+        box.addItem(title, value)
+    describe_control(box, name, tip)
+    return box
+
+
+def show_choice(box: QComboBox, value: object) -> None:
+    """Select the entry with this value, or else the first."""
+    box.setCurrentIndex(max(box.findData(value), 0))
+
+
 def row(*parts: QWidget | None, margin: int = 0, spacing: int = 6, into: QWidget | None = None) -> QWidget:
     """Widgets side by side, in a new widget or `into` one. None is a stretch."""
     return _boxed(QHBoxLayout(), parts, margin, spacing, into)
@@ -65,7 +92,12 @@ def column(*parts: QWidget | None, margin: int = 0, spacing: int = 6, into: QWid
 
 
 def _boxed(
-    layout: QBoxLayout, parts: tuple[QWidget | None, ...], margin: int, spacing: int, into: QWidget | None
+    layout: QBoxLayout,
+    QComboBox,
+    parts: tuple[QWidget | None, ...],
+    margin: int,
+    spacing: int,
+    into: QWidget | None,
 ) -> QWidget:
     box = QWidget() if into is None else into
     box.setLayout(layout)

@@ -1,5 +1,6 @@
 """The main window: menus, notices, and the open project."""
 
+from functools import partial
 from pathlib import Path
 
 import shiboken6
@@ -27,7 +28,9 @@ _FIRST_SIZE = QSize(1440, 860)
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="Motrellis", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("Motrellis")
+        self.setAcceptDrops(True)
         self.theme = Theme(self)
         self.jobs = Jobs(self)
         self.opener = Opener(self)
@@ -125,4 +128,4 @@ class Window(QMainWindow):
         menu.clear()
         for path in recent_projects():
             title = plain_title(f"{path.stem}\t{path.parent.name}")
-            menu.addAction(title, lambda path=path: self.opener.open_project(path))
+            menu.addAction(title, partial(self.opener.open_project, path))

@@ -27,14 +27,16 @@ class Workspace(QMainWindow):
         self.active = False
         self.commands = ActionTable(bench.theme, self)
         self.docks: list[QDockWidget] = []
-        self.toolbar = QToolBar("Tools", movable=False, objectName="tools", iconSize=QSize(18, 18))
+        self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
+        self.toolbar.setObjectName("tools")
         self.toolbar.toggleViewAction().setVisible(False)
         self.addToolBar(self.toolbar)
         self._default_layout = QByteArray()
 
     def add_dock(self, title: str, content: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         """Panels move and close but do not float: a floating one would miss the keys and lose its GL."""
-        dock = QDockWidget(title, self, objectName=title)
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
         feature = QDockWidget.DockWidgetFeature
         dock.setFeatures(feature.DockWidgetMovable | feature.DockWidgetClosable)
         dock.setWidget(content)

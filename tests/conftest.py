@@ -47,9 +47,11 @@ def pristine_demo(tmp_path_factory):
 
 
 @pytest.fixture
-def demo(pristine_demo, tmp_path):
-    """The project file of a demo that the test may change."""
-    return shutil.copytree(pristine_demo.parent, tmp_path / "demo") / pristine_demo.name
+def demo(pristine_demo, tmp_path_factory):
+    """The project file of a demo that the test may change. Always in one place, so its index is built once."""
+    folder = shutil.copytree(pristine_demo.parent, tmp_path_factory.getbasetemp() / "copy of the demo")
+    yield folder / pristine_demo.name
+    shutil.rmtree(folder)
 
 
 @dataclass

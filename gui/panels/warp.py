@@ -53,8 +53,8 @@ class WarpPanel(pg.GraphicsLayoutWidget):
         self._matrix.addItem(self._image)
         self._other_path = _add_curve(self._matrix, pg.mkPen(_OTHER_PATH, width=2, dash=[3, 2]))
         self._path = _add_curve(self._matrix, pg.mkPen(_PATH, width=2.5), pg.mkPen(_OUTLINE, width=4.5))
-        self._pin_marks = pg.ScatterPlotItem(symbol="d", size=14, brush=_PIN, pen=pg.mkPen(_OUTLINE, width=2))
-        self._pair = pg.ScatterPlotItem(size=10, brush=_PATH, pen=pg.mkPen(_PIN, width=2))
+        self._pin_marks = pg.ScatterPlotItem(symbol="d", size=22, brush=_PIN, pen=pg.mkPen(_OUTLINE, width=2))
+        self._pair = pg.ScatterPlotItem(size=8, brush=_PATH, pen=pg.mkPen(_PIN, width=1.5))
         self._matrix.addItem(self._pin_marks)
         self._matrix.addItem(self._pair)
         self._even_speed = self._speed.addLine(y=0)
@@ -79,10 +79,10 @@ class WarpPanel(pg.GraphicsLayoutWidget):
         same = previous is not None and np.array_equal(previous.distances, inspection.distances)
         if not same:
             self._draw_matrix(inspection)
-        frames = path[:, 1] if other_path is None else np.append(path[:, 1], other_path[:, 1])
+        frames = path[:, 1]
         low, high = self._matrix.viewRange()[1]
         if not same or frames.min() < low or frames.max() > high:
-            margin = 0.4 * np.ptp(frames) + 6
+            margin = 0.5 * np.ptp(frames) + 8
             self._matrix.setYRange(frames.min() - margin, frames.max() + margin, padding=0)
 
     def show_pair(self, query_frame: int, take_frame: float) -> None:

@@ -21,7 +21,9 @@ _THUMBNAIL_FPS = 12
 
 class CardList(QListView):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(uniformItemSizes=True, mouseTracking=True, accessibleName="Results")
+        super().__init__(uniformItemSizes=True)
+        self.setAccessibleName("Results")
+        self.setMouseTracking(True)
         self._cards = _Cards(self)
         self.setModel(self._cards)
         self.setItemDelegate(_CardPainter(theme, self._cards, self))

@@ -1,11 +1,11 @@
 """The Search workspace's tool bar: who, by which method, and go."""
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from ...core.alignment.methods import METHODS
 from ..actions import ActionTable
-from ..widgets import describe_control, plain_label, row
+from ..widgets import choice, describe_control, plain_label, row, show_choice
 from ..workbench import Workbench
 from .finder import Finder, Options
 from .subject import Subject
@@ -21,23 +21,22 @@ class Controls(QObject):
     ) -> None:
         super().__init__(bar)
         self._bench, self._subject, self._finder, self._commands = bench, subject, finder, commands
-        self.person = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus, minimumContentsLength=13)
-        describe_control(self.person, "Person", "Whose motion to search for")
-        self.method = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus)
-        describe_control(self.method, "Alignment method")
+        self.person = choice("Person", {}, "Whose motion to search for", characters=13)
+        self.method = choice("Alignment method", {method.title: name for name, method in METHODS.items()})
         for number, method in enumerate(METHODS.values()):
-            self.method.addItem(method.title, method.name)
             self.method.setItemData(number, method.summary, Qt.ItemDataRole.ToolTipRole)
-        self.mirror = QCheckBox("Mirror images", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.mirror = QCheckBox("Mirror images")
+        self.mirror.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe_control(
             self.mirror, "Mirror images", "Also find the motion done with left and right swapped"
         )
         stored = bench.project.state.get(_STATE) or {}
-        self.method.setCurrentIndex(max(self.method.findData(stored.get("method", finder.options.method)), 0))
+        show_choice(self.method, stored.get("method", finder.options.method))
         self.mirror.setChecked(stored.get("mirror", finder.options.mirror))
         finder.options = self._options()
 
-        self.search = QToolButton(minimumWidth=110)
+        self.search = QToolButton()
+        self.search.setMinimumWidth(110)
         self.search.setProperty("role", "primary")
         self.search.setDefaultAction(commands["search"])
         bar.addActions([commands["box"], commands["use_video"]])
@@ -76,7 +75,7 @@ class Controls(QObject):
         for person in subject.people:
             self.person.addItem(f"Person {person}" + ("" if subject.boxes else " (found)"), person)
         self.person.addItem("Another person…", None)
-        self.person.setCurrentIndex(max(self.person.findData(subject.person), 0))
+        show_choice(self.person, subject.person)
         self._person_slot.setVisible(bool(subject.people) and subject.take is None)
         self._commands["box"].setVisible(subject.take is None)
         self._commands["use_video"].setVisible(subject.take is not None)

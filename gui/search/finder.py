@@ -141,14 +141,15 @@ class Finder(QObject):
             return
 
         def work(progress: Progress) -> Detail:
-            from ...core.retrieval.inspection import inspect, pins_within
+            from ...core.retrieval.inspection import inspect
             from ...core.retrieval.search import with_path
 
             about = found.index, found.query, found.aligned[rank].match
             inspection = inspect(*about, found.options.method, pins)
             other_path = inspect(*about, other_method).path if other_method else None
             match = with_path(found.aligned[rank].match, found.index, inspection)
-            return Detail(match, inspection, other_path, pins_within(found.query, pins))
+            within = [pin for pin in pins if found.query.start <= pin[0] < found.query.stop]
+            return Detail(match, inspection, other_path, within)
 
         def show(detail: Detail) -> None:
             found.aligned[rank] = replace(found.aligned[rank], match=detail.match)

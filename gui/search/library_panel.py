@@ -56,10 +56,10 @@ class LibraryPanel(QWidget):
         self._file: str | None = None
         self._files = _Files(bench, self)
         self.summary = plain_label(role="muted", wrap=True)
-        self.filter = QLineEdit(
-            placeholderText="Filter", clearButtonEnabled=True, accessibleName="Filter takes"
-        )
-        self.list = QListView(uniformItemSizes=True, accessibleName="Takes")
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter takes")
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setAccessibleName("Takes")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setModel(self._files)
         self.reading = plain_label(wrap=True)

@@ -1,4 +1,4 @@
-"""Films some panels side by side. Only the window's thread can draw them, so the writer asks for each frame."""
+"""Films panels side by side. Only the window's thread can draw them, so the writer asks for each frame."""
 
 import contextlib
 import queue

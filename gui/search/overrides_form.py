@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from ...core.motion.take import MAX_FPS, MIN_FPS, UNITS, UP_AXES, Overrides
+from ..widgets import choice, show_choice
 
 _AUTOMATIC = "Automatic"
 
@@ -21,27 +22,23 @@ class OverridesForm(QWidget):
         self.unit = self._choice("Unit", UNITS)
         self.up_axis = self._choice("Up axis", {axis: axis for axis in UP_AXES})
         self.t_pose = self._choice("Row 0", {"A T-pose": True, "Motion": False})
-        self.fps = QDoubleSpinBox(decimals=3, maximum=MAX_FPS, keyboardTracking=False, accessibleName="Rate")
+        self.fps = QDoubleSpinBox(decimals=3, maximum=MAX_FPS)
+        self.fps.setAccessibleName("Rate")
         self.fps.setSpecialValueText(_AUTOMATIC)
         self.fps.editingFinished.connect(self._announce)
         self._form.addRow("Rate (fps)", self.fps)
 
     def show_overrides(self, overrides: Overrides) -> None:
-        for choice, value in (
-            (self.unit, overrides.unit_m),
-            (self.up_axis, overrides.up_axis),
-            (self.t_pose, overrides.leading_t_pose),
-        ):
-            choice.setCurrentIndex(max(choice.findData(value), 0))
+        show_choice(self.unit, overrides.unit_m)
+        show_choice(self.up_axis, overrides.up_axis)
+        show_choice(self.t_pose, overrides.leading_t_pose)
         self.fps.setValue(overrides.fps or 0)
 
     def _choice(self, title: str, values: Mapping[str, object]) -> QComboBox:
-        choice = QComboBox(accessibleName=title)
-        for text, value in {_AUTOMATIC: None, **values}.items():
-            choice.addItem(text, value)
-        choice.activated.connect(self._announce)
-        self._form.addRow(title, choice)
-        return choice
+        box = choice(title, {_AUTOMATIC: None, **values})
+        box.activated.connect(self._announce)
+        self._form.addRow(title, box)
+        return box
 
     def _announce(self) -> None:
         fps = max(self.fps.value(), MIN_FPS) if self.fps.value() else None

@@ -23,7 +23,7 @@ def garbage_collected_on_the_main_thread():
 
 
 @pytest.fixture
-def make_window(qtbot):
+def make_window(qtbot, caplog):
     windows = []
 
     def make():
@@ -41,6 +41,8 @@ def make_window(qtbot):
         window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    logged = [record for phase in ("setup", "call") for record in caplog.get_records(phase)]
+    assert [record.exc_info for record in logged if record.msg == "Unexpected error"] == []
 
 
 @pytest.fixture

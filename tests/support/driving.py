@@ -64,6 +64,6 @@ def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(window, QDragEnterEvent(window.rect().center(), *how))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(window.rect().center()), *how))
     QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *how))
     settle(window)

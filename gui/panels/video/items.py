@@ -60,7 +60,7 @@ class PoseItem(_Overlay):
         self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        if self.points is None or not (known := np.isfinite(self.points).all(axis=1)).any():
+        if self.points is None or not (known := np.isfinite(self.points.sum(axis=1))).any():
             return
         sure = self.points[:, 2] >= _UNSURE if self.points.shape[1] > 2 else known
         joints = [painter.transform().map(QPointF(x, y)) for x, y in self.points[:, :2].tolist()]

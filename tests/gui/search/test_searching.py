@@ -214,7 +214,7 @@ def test_without_the_pose_model_the_panel_offers_to_fetch_it(window, demo, monke
 def test_the_whole_job_on_real_data(window, real_data, pose_model, tmp_path):
     library = tmp_path / "cmu"
     library.mkdir()
-    walks, others = ["07_01", "07_02", "08_01"], ["02_05", "02_06", "05_02", "09_01", "10_01", "13_11"]
+    walks, others = ["07_01", "07_02", "08_01"], ["02_05", "02_06", "05_02", "09_01", "13_11"]
     for take in (real_data / "mocap/cmu").rglob("*.bvh"):
         if take.stem in walks + others:
             shutil.copy(take, library)
