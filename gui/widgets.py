@@ -93,7 +93,6 @@ def column(*parts: QWidget | None, margin: int = 0, spacing: int = 6, into: QWid
 
 def _boxed(
     layout: QBoxLayout,
-    QComboBox,
     parts: tuple[QWidget | None, ...],
     margin: int,
     spacing: int,
