@@ -16,7 +16,7 @@ _FEW_TAKES = 50
 
 def stored_path(path: Path, folder: Path) -> str:
     """Relative to the project's folder, except on another Windows drive."""
-    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+    return (os.path.relpath(path, folder) if path.drive == folder.drive else str(path)).replace(os.sep, "/")
 
 
 def full_path(stored: str, folder: Path) -> Path:

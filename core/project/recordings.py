@@ -35,6 +35,14 @@ class Recordings:
         library = self._media.current("library")
         files = self._media.takes_under(library) if library else {}
         names = set(files.values())
+        # Videos whose name has since been given to other footage.
+        namesakes = {
+            media
+            for (media,) in self._database.rows(
+                "SELECT id FROM media AS one WHERE kind = 'video' "
+                "AND EXISTS (SELECT 1 FROM media WHERE path = one.path AND id != one.id)"
+            )
+        }
         stored = {}
         for recording_id, name, media, kind, path, *clock in self._database.rows(
             "SELECT recordings.id, name, media, kind, path, fps, frame_count, first_frame, file_fps, times "
@@ -49,11 +57,12 @@ class Recordings:
                 name = f"{recording_id}/{name}"
             names.add(name)
             place = full_path(path, self._database.path.parent) if media else None
+            if place and media in namesakes and self._media.find(place, "video") != media:
+                place = None
             stored[recording_id] = Recording(name, _clock(*clock), place, kind == "video")
         return stored
 
     def find(self, recording: Recording) -> int | None:
-        found: int | None
         if recording.path is None:
             found = self._database.value(
                 "SELECT id FROM recordings WHERE media IS NULL AND ? IN (name, id || '/' || name)",
@@ -62,7 +71,7 @@ class Recordings:
         else:
             media = self._media.find(recording.path, "video" if recording.is_video else "take")
             found = self._database.value("SELECT id FROM recordings WHERE media = ?", media)
-        return found
+        return None if found is None else int(found)
 
     def register(self, recording: Recording) -> int:
         """The recording's id. One that is new is added, as part of the edit in progress."""

@@ -109,8 +109,8 @@ class ActionPanel(QWidget):
             self._retype(_NAME)
 
     def _retype(self, column: int) -> None:
-        if self._action:
-            self.table.editItem(self.table.currentItem(), column)
+        if line := self.table.currentItem():
+            self.table.editItem(line, column)
 
     def _ask_colour(self) -> None:
         if (action := self._action) and (

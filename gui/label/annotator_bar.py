@@ -1,10 +1,9 @@
 """Who is labelling, and whether they work blind."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
-from ..widgets import describe_control, plain_label, row
-from .controls import chooser, list_choices
+from ..widgets import plain_label, row
+from .controls import chooser, list_choices, tick_box
 from .desk import Desk
 
 
@@ -14,11 +13,7 @@ class AnnotatorBar(QWidget):
         self._desk, self._annotators = desk, desk.store.annotators
         self.annotator = chooser("Annotator", [], self._choose, "Whose labels you are editing")
         self.annotator.setFixedWidth(150)
-        self.blind = QCheckBox("Blind", focusPolicy=Qt.FocusPolicy.TabFocus)
-        describe_control(
-            self.blind, "Work blind", "Hide other annotators' labels, and the agreement with them"
-        )
-        self.blind.clicked.connect(desk.set_blind)
+        self.blind = tick_box("Blind", desk.set_blind, "Hide others' labels, and the agreement with them")
         row(None, plain_label("Annotator", "muted"), self.annotator, self.blind, into=self)
         desk.reloaded.connect(self._show)
         self._show()

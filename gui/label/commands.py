@@ -24,6 +24,16 @@ def label_commands(workspace: "LabelWorkspace") -> list[Action]:
         *_suggestion_commands(workspace),
         *_annotator_commands(workspace),
         *_file_commands(workspace),
+        Action(
+            "only_used_lanes",
+            "Only the lanes that this take uses",
+            lambda: workspace.desk.choose("only used lanes", not workspace.desk.only_used_lanes),
+            "View",
+            ("Ctrl+U",),
+            "arrow-collapse-vertical",
+            "lanes",
+            checked=lambda: workspace.desk.only_used_lanes,
+        ),
     ]
 
 

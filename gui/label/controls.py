@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSpinBox,
+    QCheckBox,
     QComboBox,
     QHeaderView,
     QPushButton,
@@ -18,12 +19,21 @@ from ..widgets import describe_control, push_button
 
 
 def chooser(name: str, choices: Sequence[str], chosen: Callable[[int], object], tip: str = "") -> QComboBox:
-    box = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus, minimumContentsLength=8)
+    box = QComboBox(minimumContentsLength=8)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     box.addItems(choices)
     box.activated.connect(chosen)
     describe_control(box, name, tip)
+    return box
+
+
+def tick_box(title: str, clicked: Callable[[bool], object], tip: str) -> QCheckBox:
+    box = QCheckBox(title)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.clicked.connect(lambda: clicked(box.isChecked()))
+    describe_control(box, title, tip)
     return box
 
 
@@ -54,7 +64,10 @@ def command_button(action: QAction, title: str) -> QPushButton:
 
 def table(name: str, titles: Sequence[str]) -> QTreeWidget:
     """A flat table whose first column takes the spare room."""
-    view = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName=name)
+    view = QTreeWidget()
+    view.setRootIsDecorated(False)
+    view.setUniformRowHeights(True)
+    view.setAccessibleName(name)
     view.setHeaderLabels(titles)
     view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)

@@ -73,6 +73,11 @@ class Desk(QObject):
         return self.comparison.second.lanes.get(self.recording, {}) if self.comparison else {}
 
     @property
+    def compared(self) -> bool:
+        """Whether there is a second opinion to show on this take."""
+        return self.comparison is not None and self.comparison.second.looked_at(self.recording)
+
+    @property
     def review(self) -> TakeRecord:
         return self.sheet.review(self.recording)
 
@@ -155,7 +160,7 @@ class Desk(QObject):
             self.entry_changed.emit()
             self.refresh()
 
-    def edit(self, title: str, make: Callable[[int], object]) -> bool:
+    def edit(self, title: str, make: Callable[[int], object], then_select: Item | None = None) -> bool:
         """One undo step on the current take. `make` gets the id of its recording."""
         entry = self.entry
         if entry is None:
@@ -168,9 +173,11 @@ class Desk(QObject):
 
         self._editing = True
         try:
-            return self.bench.edit(title, register_and_make)
+            made = self.bench.edit(title, register_and_make)
         finally:
             self._editing = False
+        self.select(then_select if made and then_select else self.selection)
+        return made
 
     def choose(self, key: str, value: object) -> None:
         """Change who is labelling, or what they see. It is not an undo step."""
@@ -200,12 +207,14 @@ class Desk(QObject):
         self.disputes = {Item(Kind.DISPUTE, dispute.action, dispute.span): dispute for dispute in found}
         if self.selection not in self.disputes and self.selection not in self.items():
             self.selection = None
-        self.changed.emit()
+        if not self._editing:
+            self.changed.emit()
 
     def _load_sheets(self) -> None:
         state = self.bench.project.state
         self.actions = self.store.actions.all()
         self.hidden_lanes: set[str] = set(state.get("hidden lanes", []))
+        self.only_used_lanes = bool(state.get("only used lanes"))
         self.annotators = self.store.annotators.all()
         self.sheet = Sheet(self.store, self.store.annotators.current)
         self.comparison: Comparison | None = None

@@ -113,11 +113,10 @@ class Editor:
             for action, spans in lanes.items():
                 desk.store.intervals(desk.sheet.annotator).set(recording, action, spans)
 
-        if any(spans != self._lane(action) for action, spans in lanes.items()) and not desk.edit(
-            title, write
-        ):
-            return False
         if then_select:
             joined = next(span for span in lanes[then_select.action] if overlap(span, then_select.span))
-            desk.select(then_select._replace(span=joined))
+            then_select = then_select._replace(span=joined)
+        if any(spans != self._lane(action) for action, spans in lanes.items()):
+            return desk.edit(title, write, then_select)
+        desk.select(then_select)
         return True

@@ -59,15 +59,18 @@ class Exchange:
         self._read(path, lambda found: self._add_annotators(path, found))
 
     def export_mine(self) -> None:
+        self._desk.leaving.emit()
         self._export("Export my labels", self._desk.sheet.snapshot().label_set)
 
     def export_take(self) -> None:
+        self._desk.leaving.emit()
         sheet, recording = self._desk.sheet.snapshot(), self._desk.recording
         sheet.lanes = {recording: self._desk.lanes}
         sheet.reviews = {recording: self._desk.review}
         self._export("Export this take's labels", sheet.label_set)
 
     def export_agreed(self) -> None:
+        self._desk.leaving.emit()
         if comparison := self._desk.comparison:
             self._export("Export the agreed labels", comparison.snapshot().agreed)
 
@@ -96,7 +99,7 @@ class Exchange:
 
     def _read(self, path: Path, then: Callable[[dict[str, LabelSet]], None]) -> None:
         desk = self._desk
-        roster, takes, take = desk.roster, desk.roster.catalogue(), desk.entry and desk.entry.name
+        roster, takes, take = desk.roster, desk.roster.catalogue(), desk.entry.name if desk.entry else None
 
         def read(progress: Progress) -> dict[str, LabelSet]:
             from ...core.project.merging import read_annotators

@@ -88,9 +88,10 @@ class LaneRow(Row):
 
         for span, settled in look.disputes:
             if settled is None and in_view(span):
-                painter.fillRect(
-                    box(span, 0, rect.height()), QBrush(QColor(colours.bad), Qt.BrushStyle.BDiagPattern)
-                )
+                tint, area = QColor(colours.bad), box(span, 0, rect.height())
+                painter.fillRect(area, QBrush(tint, Qt.BrushStyle.BDiagPattern))
+                tint.setAlphaF(0.3)
+                painter.fillRect(area.adjusted(-2, 0, 2, 0), tint)
         for span in filter(in_view, look.others or ()):
             _bar(painter, box(span, own + 1, rect.height() - own - 1), QColor(colours.muted), radius=1.5)
         for span in filter(in_view, look.labels):
@@ -133,7 +134,7 @@ def _bar(
 
 def _write(painter: QPainter, box: QRectF, text: str, ink: QColor) -> None:
     metrics = painter.fontMetrics()
-    if box.width() > metrics.horizontalAdvance(text) + 8 and box.height() >= metrics.ascent():
+    if box.width() > metrics.horizontalAdvance(text) + 8 and box.height() > metrics.ascent() + 1:
         painter.setPen(ink)
         painter.drawText(box.adjusted(0, -3, 0, 3), _CENTRED, text)
 

@@ -24,9 +24,9 @@ _LANE_HEIGHT = 14
 
 class LanesPanel(QScrollArea):
     def __init__(self, desk: Desk, editor: Editor, keys: ActionKeys, stage: Stage) -> None:
-        super().__init__(
-            widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._desk, self._keys, self._stage = desk, keys, stage
         bench = desk.bench
         self.timeline = Timeline(
@@ -73,7 +73,10 @@ class LanesPanel(QScrollArea):
             *unfinished,
             *(item.action for item in desk.suggested),
         }
-        actions = [each for each in desk.actions if each.name not in desk.hidden_lanes or each.name in used]
+        always = set() if desk.only_used_lanes else set(desk.sheet.actions) - desk.hidden_lanes
+        if drag:
+            always |= self.lanes.keys()
+        actions = [each for each in desk.actions if each.name in always or each.name in used]
         if actions != [lane.action for lane in self.lanes.values()]:
             for lane in self.lanes.values():
                 self.timeline.remove_row(lane)
@@ -84,7 +87,7 @@ class LanesPanel(QScrollArea):
         for name, lane in self.lanes.items():
             look = Look(
                 tuple(span for span in labels.get(name, ()) if (Kind.LABEL, name, span) != lifted),
-                tuple(others.get(name, ())) if desk.comparison else None,
+                tuple(others.get(name, ())) if desk.compared else None,
                 tuple(
                     (item.span, score)
                     for item, score in desk.suggested.items()

@@ -22,10 +22,12 @@ class Position(QObject):
         self._name, self._frame = self._bench.project.state.get(_STATE, ("", 0))
         """Where the user is. The take may still be loading, and then the playhead does not say."""
         self._wanted: Path | None = None
+        self._awaiting_library = False
         self._timer = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
         self._timer.timeout.connect(self.remember)
         desk.entry_changed.connect(self._show)
         desk.roster_changed.connect(self.arrive)
+        self._bench.jobs.changed.connect(self._stop_waiting)
         desk.reloaded.connect(self._fit_playhead)
         stage.video_changed.connect(self._fit_playhead)
 
@@ -38,7 +40,8 @@ class Position(QObject):
             wanted, self._wanted = self._wanted, None
             self.go_to_take(wanted)
         entry = desk.entry or roster.by_name.get(self._name)
-        if entry is None and roster.entries and not self._bench.jobs.is_running("library"):
+        self._awaiting_library = self._bench.jobs.is_running("library")
+        if entry is None and roster.entries and not self._awaiting_library:
             entry = roster.entries[0]
         if entry is desk.entry:
             self._show()
@@ -86,6 +89,11 @@ class Position(QObject):
             f"add {path}", f"Opening {path.name}", lambda progress: open_video(path, progress), add
         )
         return True
+
+    def _stop_waiting(self) -> None:
+        """The library may also fail, or be cancelled."""
+        if self._awaiting_library != self._bench.jobs.is_running("library") and self._desk.entry is None:
+            self.arrive()
 
     def _show(self) -> None:
         entry = self._desk.entry

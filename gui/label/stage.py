@@ -42,6 +42,7 @@ class Stage(QSplitter):
         self.skeleton.set_mode("follow")
         self.figure_placeholder = Placeholder(theme, self.skeleton, "human")
         self.video_panel = VideoPanel(theme)
+        self.video_panel.failed.connect(self._bench.warned)
         self.video_placeholder = Placeholder(theme, self.video_panel, "filmstrip")
         self.offset = QDoubleSpinBox(
             decimals=3, suffix=" s", minimum=-_LONGEST_OFFSET_S, maximum=_LONGEST_OFFSET_S
@@ -81,7 +82,7 @@ class Stage(QSplitter):
         else:
             self.figure_placeholder.show_hint("Choose a take in the list to label it.")
         self.skeleton.set_motion(self.body, MATCH_FPS)
-        self.figure_placeholder.setVisible(not (entry and entry.is_video))
+        self.figure_placeholder.setVisible(not (entry and entry.is_video and entry.place))
         self._show_video()
 
     def show_frame(self, frame: int) -> None:

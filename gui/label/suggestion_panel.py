@@ -1,14 +1,13 @@
 """The queue of suggestions, and the buttons that answer them."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from ...core.recognition.suggestions import Order
 from ..actions import ActionTable
 from ..panels.placeholder import Placeholder
 from ..widgets import column, plain_label, push_button, row
-from .controls import chooser, command_button, list_choices, swatch, table
+from .controls import chooser, command_button, list_choices, swatch, table, tick_box
 from .desk import Desk, Item
 from .roster import Entry
 from .suggesting import Suggesting
@@ -25,11 +24,11 @@ class SuggestionPanel(QWidget):
         self.action = chooser("Action to suggest", [], self._choose)
         tip = "The most informative are those that the model is least sure of: your answers teach it the most"
         self.order = chooser("Order", list(_ORDERS), self._choose, tip)
-        self.table = table("Suggestions", ["Take", "Action", "Score"])
+        self.table = table("Suggestions", ["Take, frame", "Action", "Score"])
         self.table.itemPressed.connect(self._open)
         self.summary = plain_label(role="muted")
-        plays = QCheckBox("Play each", checked=suggesting.plays, focusPolicy=Qt.FocusPolicy.TabFocus)
-        plays.toggled.connect(self._set_plays)
+        plays = tick_box("Play each", self._set_plays, "Loop each suggestion as it comes up")
+        plays.setChecked(suggesting.plays)
         answers = (
             command_button(commands[name], title)
             for name, title in (("accept", "Accept"), ("reject", "Reject"))
@@ -71,7 +70,10 @@ class SuggestionPanel(QWidget):
         self._listed = waiting[:_LISTED]
         self.table.clear()
         for entry, item, confidence in self._listed:
-            line = QTreeWidgetItem(self.table, [entry.title, item.action, f"{confidence:.2f}"])
+            line = QTreeWidgetItem(
+                self.table,
+                [f"{entry.title.rpartition('/')[2]}, {item.span[0]}", item.action, f"{confidence:.2f}"],
+            )
             line.setIcon(1, self._swatches[item.action])
         self.summary.setText(f"{len(waiting):,} waiting")
         self._show_selection()

@@ -36,11 +36,12 @@ class TakeDetails(QWidget):
             field.textEdited.connect(lambda text: self._pause.start())
             field.editingFinished.connect(self._store_notes)
             field.returnPressed.connect(field.clearFocus)
+        self.status.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         heading = row(self.name, self.status)
-        heading.layout().setStretch(0, 1)  # type: ignore[union-attr]
         buttons = row(command_button(commands["done"], "Done"), command_button(commands["flag"], "Flag"))
         column(heading, self.description, buttons, self.note, self.comment, margin=8, spacing=4, into=self)
         desk.leaving.connect(self._store_notes)
+        desk.entry_changed.connect(self._forget_typing)
         desk.changed.connect(self._show)
         self._show()
 
@@ -48,9 +49,13 @@ class TakeDetails(QWidget):
         self._pause.stop()
         if self.note.isModified() or self.comment.isModified():
             review = replace(self._desk.review, note=self.note.text(), comment=self.comment.text())
-            self.note.setModified(False)
-            self.comment.setModified(False)
-            self._editor.set_review("Note", review)
+            # If the disk refuses it, the text stays in the field.
+            if self._editor.set_review("Note", review):
+                self._forget_typing()
+
+    def _forget_typing(self) -> None:
+        self.note.setModified(False)
+        self.comment.setModified(False)
 
     def _show(self) -> None:
         desk, entry = self._desk, self._desk.entry

@@ -41,9 +41,9 @@ class TakeList(QWidget):
 
         # The names live in a Qt model: one in Python would be called for each row at every layout.
         self._model = QStringListModel(self)
-        self.view = QListView(
-            uniformItemSizes=True, accessibleName="Takes", focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        self.view = QListView(uniformItemSizes=True)
+        self.view.setAccessibleName("Takes")
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setModel(self._model)
         self.view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -52,7 +52,8 @@ class TakeList(QWidget):
         self.placeholder = Placeholder(desk.bench.theme, self.view, "format-list-checks")
 
         self.progress = plain_label(role="muted")
-        self._bar = QProgressBar(textVisible=False, accessibleName="Takes done")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Takes done")
         filters = column(self.search, row(self.status, self.action), margin=6)
         column(
             filters,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 
 from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from ...core.labels.labelset import Status
@@ -42,7 +42,7 @@ class TakeRows(QStyledItemDelegate):
     def __init__(self, desk: Desk, entry_at: Callable[[int], Entry], parent: QObject) -> None:
         super().__init__(parent)
         self._desk, self._entry_at = desk, entry_at
-        self._icons = {each: desk.bench.theme.icon(*each.value[1:]) for each in Standing}
+        self._icons: dict[tuple[Standing, bool, float], QPixmap] = {}
 
     def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
         return QSize(120, 2 * option.fontMetrics.height() + 16)
@@ -56,7 +56,8 @@ class TakeRows(QStyledItemDelegate):
             painter.fillRect(rect, QColor(colours.selected))
         line = QRect(rect.left() + _ICON + 2 * _MARGIN, rect.top() + 4, 0, metrics.height())
         line.setRight(rect.right() - _MARGIN)
-        self._icons[state].paint(painter, QRect(rect.left() + _MARGIN, line.top(), _ICON, line.height()))
+        icon = self._icon(state, painter.device().devicePixelRatioF())
+        painter.drawPixmap(rect.left() + _MARGIN, line.center().y() - _ICON // 2 + 1, icon)
 
         aside = f"{length / entry.fps:.1f} s" if length else ""
         aside = f"no action · {aside}" if state is Standing.EMPTY else aside
@@ -78,6 +79,13 @@ class TakeRows(QStyledItemDelegate):
                 painter, QRectF(line.left(), rect.bottom() - 7, line.width(), 4), entry, length
             )
         painter.restore()
+
+    def _icon(self, state: Standing, pixel_ratio: float) -> QPixmap:
+        theme = self._desk.bench.theme
+        key = state, theme.dark, pixel_ratio
+        if key not in self._icons:
+            self._icons[key] = theme.icon(*state.value[1:]).pixmap(QSize(_ICON, _ICON), pixel_ratio)
+        return self._icons[key]
 
     def _paint_labels(self, painter: QPainter, bar: QRectF, entry: Entry, length: int) -> None:
         painter.fillRect(bar, QColor(self._desk.bench.theme.colours.raised))

@@ -32,7 +32,7 @@ from .take_details import TakeDetails
 from .take_list import TakeList
 
 _TOOLS = (
-    ("previous_take", "next_take"),
+    ("previous_take", "next_take", "only_used_lanes"),
     ("split", "merge", "delete", "loop_interval", "find_similar"),
     ("import_labels", "export_labels", "merge_annotator", "attach_video"),
 )

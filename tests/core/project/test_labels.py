@@ -77,6 +77,15 @@ def test_a_videos_uneven_timestamps_are_kept(project):
     assert project.labels.recordings.all()[video].clock.seconds(2) == 0.2
 
 
+def test_labels_are_not_shown_on_other_footage_of_the_same_name(project):
+    recordings = project.labels.recordings
+    with project.edit("Label"):
+        old = recordings.register(Recording("clip.mp4", None, project.video, True))
+        project.video.write_text("other footage")
+        new = recordings.register(Recording("clip.mp4", None, project.video, True))
+    assert (recordings.all()[old].path, recordings.all()[new].path) == (None, project.video)
+
+
 def placed(project, clocks, everything=False):
     labels = project.labels
     found = find_placements(labels, labels.recordings.all(), Catalogue(clocks))
