@@ -84,7 +84,8 @@ def recover_camera(
     focal, rotation, origin = pose(solved.x)
     lens = distortion.coefficients(focal) if distortion else (0.0, 0.0)
     nearest = Camera(intrinsics(focal, size), rotation, origin - rotation[:, :2] @ middle, *lens)
-    zooming, others = solved.jac[:, 0], solved.jac[:, 1:]
+    slopes = np.asarray(solved.jac)
+    zooming, others = slopes[:, 0], slopes[:, 1:]
     unexplained = np.linalg.norm(zooming - others @ np.linalg.lstsq(others, zooming)[0])
     misfit = float(np.sqrt(2 * solved.cost / len(positions)))
     return Recovery(nearest, misfit, 1 / max(float(unexplained), 1e-9), misfit <= MOST_MISFIT * diagonal)

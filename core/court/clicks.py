@@ -43,6 +43,13 @@ class Click:
             return court.landmarks[court.landmark_named(self.landmark)]
         return None if self.position is None else np.array(self.position, float)
 
+    def nearest_on_court(self, court: Court, to: Floats) -> Floats:
+        """The click's court position or, for a line, the point of it that is nearest `to`."""
+        if (position := self.on_court(court)) is not None:
+            return position
+        offset, normal = court.lines[court.line_named(self.line or "")].offsets(to)
+        return to - offset * normal
+
     def title(self, court: Court) -> str:
         if self.position is None:
             return self.landmark or f"on {self.line}"

@@ -23,7 +23,7 @@ class Constraints:
     def __init__(self, clicks: Sequence[Click], court: Court) -> None:
         self.pixels = np.array([click.pixel for click in clicks]).reshape(-1, 2)
         self.points = np.flatnonzero([click.line is None for click in clicks])
-        self.positions = np.array([clicks[i].on_court(court) for i in self.points]).reshape(-1, 2)
+        self.positions = np.array([clicks[i].on_court(court) for i in self.points.tolist()]).reshape(-1, 2)
         self.lines: dict[Line, list[int]] = {}
         for index, click in enumerate(clicks):
             if click.line is not None:
@@ -49,7 +49,7 @@ class Constraints:
     def rank(self, arcs: bool = True) -> int:
         """How many of the homography's unknowns the clicked features fix, judged on the court alone."""
         places = [np.repeat(self.positions, 2, axis=0)]
-        normals = [np.tile(np.eye(2), (len(self.positions), 1))]
+        normals: list[Floats] = [np.tile(np.eye(2), (len(self.positions), 1))]
         for line, indices in self.lines.items():
             if arcs or line.centre is None:
                 along = line.sampled(float(np.ptp(line.points, axis=0).max()) / 64)
@@ -91,7 +91,8 @@ def normaliser(points: Floats) -> Floats:
     """The similarity that centres points and gives them unit spread."""
     centre = points.mean(axis=0)
     spread = max(float(np.sqrt(((points - centre) ** 2).sum(axis=1).mean())), 1e-9)
-    return np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, spread]]) / spread
+    x, y = centre / spread
+    return np.array([[1 / spread, 0, -x], [0, 1 / spread, -y], [0, 0, 1]])
 
 
 def _products(left: Floats, right: Floats) -> Floats:

@@ -104,7 +104,7 @@ class _Suspects:
         if constraints.rank() == UNKNOWNS:
             return problem
         for first, second in itertools.combinations(range(len(constraints.points)), 2):
-            if np.allclose(*constraints.positions[[first, second]], atol=0.01):
+            if np.allclose(constraints.positions[first], constraints.positions[second], atol=0.01):
                 return self.blame(problem, (first, second), "{} name the same spot.")
         points = constraints.positions
 

@@ -60,9 +60,7 @@ def click_error(click: Click, court: Court, calibration: FrameCalibration) -> tu
         Constraints([click], court).misses(calibration.homography, calibration.distortion)
     )
     ground = calibration.to_court(click.pixel)
-    if click.line is not None:
-        return float(pixels), abs(float(court.lines[court.line_named(click.line)].offsets(ground)[0]))
-    return float(pixels), float(np.linalg.norm(ground - click.on_court(court)))
+    return float(pixels), float(np.linalg.norm(ground - click.nearest_on_court(court, ground)))
 
 
 def _left_out(

@@ -33,15 +33,8 @@ def snap_clicks(picture: Picture, clicks: Sequence[Click], court: Court) -> list
     """Move one frame's clicks to where they put the whole court on the paint."""
     rough = fit_clicks(clicks, court, (picture.shape[1], picture.shape[0]))
     snapped = snap_court(picture, rough, court, rough.to_court(np.array([click.pixel for click in clicks])))
-    moved = []
-    for click in clicks:
-        position = click.on_court(court)
-        if position is None:
-            position = snapped.to_court(click.pixel)
-            offset, normal = court.lines[court.line_named(click.line or "")].offsets(position)
-            position = position - offset * normal
-        moved.append(click.moved_to(snapped.to_pixels(position)))
-    return moved
+    places = [click.nearest_on_court(court, snapped.to_court(click.pixel)) for click in clicks]
+    return [click.moved_to(snapped.to_pixels(place)) for click, place in zip(clicks, places, strict=True)]
 
 
 def snap_court(

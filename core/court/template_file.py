@@ -99,7 +99,7 @@ def parse_template(text: str, default_name: str, size: tuple[float, float] | Non
     if not template.landmarks and not template.lines:
         raise ValueError("the template has no landmarks and no lines; add some")
     length, width = template.metres([template.length, template.width], "the size").tolist()
-    landmarks = [
+    landmarks: list[tuple[str, Floats]] = [
         (name, template.metres(at, pattern) * signs + 0.0)
         for pattern, at in template.landmarks.items()
         for name, signs in template.mirrored(pattern)

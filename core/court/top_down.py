@@ -12,7 +12,7 @@ _MARGIN = 0.05
 
 def top_down_area(court: Court) -> Floats:
     """[[least x, least y], [greatest x, greatest y]]: the court and a margin round it."""
-    return court.bounds + _MARGIN * max(court.size) * np.array([[-1], [1]])
+    return np.add(court.bounds, _MARGIN * max(court.size) * np.array([[-1], [1]]))
 
 
 def rectify(picture: Picture, calibration: FrameCalibration, court: Court, width: int) -> Picture:

@@ -24,7 +24,7 @@ def viewpoint_at(calibration: FrameCalibration, positions: Floats) -> Viewpoint:
     by the sine of the elevation. A flat picture also stretches what is off its centre, so where the focal
     length is known the map is taken onto the directions of the rays instead.
     """
-    seen = np.isfinite(FrameCalibration(calibration.homography).to_pixels(positions)).all(axis=-1)
+    seen = np.isfinite(FrameCalibration(calibration.homography).to_pixels(positions)[..., 0])
     positions = np.where(seen[..., None], positions, 0)
     corners = transform(calibration.homography, positions[..., None, :] + _SQUARE_M)
     camera = calibration.camera

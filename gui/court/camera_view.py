@@ -1,8 +1,8 @@
 """The camera over the court in 3D, and its figures."""
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...core.arrays import Floats
 from ...core.court.camera import Camera, FrameCalibration
@@ -19,17 +19,22 @@ class CameraView(QWidget):
         super().__init__()
         self._state = state
         self.scene = SkeletonPanel(theme)
+        self.scene.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         for button in self.scene.mode_buttons.values():
             button.hide()
         self.caption = plain_label(role="muted", wrap=True)
         self.caption.setContentsMargins(8, 2, 8, 4)
-        column(self.scene, self.caption, spacing=0, into=self).layout().setStretch(0, 1)
+        column(self.scene, self.caption, spacing=0, into=self)
         self._court: Court | None = None
         self._court_segments: Floats = np.empty((0, 2, 3))
         self._framed: Floats | None = None
         state.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._framed = None
         self._refresh()
 
     def _refresh(self) -> None:
@@ -48,10 +53,23 @@ class CameraView(QWidget):
         if self._framed is None or (
             camera and np.linalg.norm(position - self._framed) > 0.3 * max(court.size)
         ):
-            self._framed = position
-            span = max(max(court.size), np.linalg.norm(position) + min(court.size) / 2)
-            beside = np.degrees(np.arctan2(position[1], position[0])) + 65 if camera else -60
-            self.scene.look_at(position * (0.4, 0.4, 0.3), 1.45 * span, View(beside, 68))
+            self._frame(position, court)
+
+    def _frame(self, position: Floats, court: Court) -> None:
+        """Look from beside the camera, near enough that it and the court fill the panel."""
+        self._framed = position
+        (left, near), (right, far) = court.bounds
+        extremes = np.array(
+            [position, position * (1, 1, 0), *((x, y, 0) for x in (left, right) for y in (near, far))]
+        )
+        centre = (extremes.min(axis=0) + extremes.max(axis=0)) / 2 * (1, 1, 0.6)
+        view = View(np.degrees(np.arctan2(position[1], position[0])) + 75, 66)
+        distance = 2 * float(np.ptp(extremes))
+        for _ in range(4):
+            self.scene.look_at(centre, distance, view)
+            lens = self.scene.lens()
+            reach = np.abs(2 * lens.project(extremes)[:, :2] / lens.size - 1).max()
+            distance *= (reach / 0.92) ** 0.7
 
 
 def describe_camera(calibration: FrameCalibration | None, width: int) -> str:

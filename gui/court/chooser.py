@@ -1,6 +1,6 @@
 """The tool bar's controls for the court and its size."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from ...core.court.template import COURT_NAMES, Court, load_court
@@ -18,19 +18,24 @@ class CourtChooser(QWidget):
         self._state = state
         self._built_in = [load_court(name) for name in COURT_NAMES]
         self._shown: Court | None = None
-        self.courts = QComboBox(
-            focusPolicy=Qt.FocusPolicy.TabFocus, maxVisibleItems=20, minimumContentsLength=16
-        )
+        self.courts = QComboBox(maxVisibleItems=20, minimumContentsLength=16)
+        self.courts.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.courts.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         describe_control(self.courts, "Court")
         self.courts.activated.connect(self._choose)
         self.sides = [self._side("Length"), self._side("Width")]
         self._size = row(self.sides[0], plain_label("×", "muted"), self.sides[1], spacing=3)
         row(self.courts, self._size, into=self)
+        for control in (self.courts, *self.sides):
+            control.installEventFilter(self)
         state.changed.connect(self._refresh)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A stray turn of the wheel must not change the court, and so drop clicks."""
+        return event.type() == QEvent.Type.Wheel
+
     def _side(self, name: str) -> QDoubleSpinBox:
-        side = QDoubleSpinBox(suffix=" m", decimals=2, minimum=0.01, maximum=2000, keyboardTracking=False)
+        side = QDoubleSpinBox(suffix=" m", decimals=2, minimum=0.01, maximum=2000)
         side.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         side.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         describe_control(side, name, f"{name} of the court")

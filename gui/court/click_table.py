@@ -20,7 +20,9 @@ class ClickTable(QWidget):
         self._state, self._editor, self._theme = state, editor, theme
         self.model = QStandardItemModel(0, len(_TITLES), self)
         self.model.setHorizontalHeaderLabels(_TITLES)
-        self.view = QTableView(showGrid=False, accessibleName="Clicks", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.view = QTableView(showGrid=False)
+        self.view.setAccessibleName("Clicks")
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setModel(self.model)
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)

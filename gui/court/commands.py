@@ -49,7 +49,7 @@ def _following(space: "CourtWorkspace") -> list[Action]:
         ),
         entry(
             "use_paint",
-            "Fit the painted lines when following",
+            "Fit the painted lines",
             lambda: following.set_use_paint(not following.use_paint),
             checked=lambda: following.use_paint,
         ),
@@ -136,6 +136,12 @@ def _players(space: "CourtWorkspace") -> list[Action]:
             checked=lambda: space.boxing,
         ),
         entry("track_players", "Track the players", space.players.track, keys=("T",)),
+        entry(
+            "remove_players",
+            "Remove every player's boxes",
+            space.players.remove_all,
+            enabled=lambda: space.players.people,
+        ),
     ]
 
 

@@ -1,9 +1,10 @@
 """The court from above: what the diagram and the top-down view share."""
 
+import time
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent
 
 from ...core.arrays import Floats
 from ...core.court.template import Court
@@ -13,9 +14,14 @@ from .players import Players
 from .sketch import Layer, Sketch, joined, person_colour
 from .state import CourtState
 
+_PLAYING_PAUSE_S = 0.09
+_QUARTER_TURN = np.array([[0.0, -1], [1, 0]])
+
 
 class CourtMap(pg.GraphicsView):
     """The wheel zooms, and a drag pans. The view's units are court metres, turned by `turned`."""
+
+    end_on_widening = 1.0
 
     def __init__(self, state: CourtState, players: Players, theme: Theme, name: str) -> None:
         super().__init__()
@@ -29,24 +35,23 @@ class CourtMap(pg.GraphicsView):
         self._quarter_turns = 0
         self._court: Court | None = None
         self._outline: Floats = np.empty((0, 2))
-        self._rotation: Floats = np.eye(2)
+        self._to_view: Floats = np.eye(2)
         self._recolour()
         self.view_box.sigResized.connect(self.fit)
         theme.changed.connect(self._recolour)
-        state.changed.connect(self.redraw)
+        self._followed_at = 0.0
+        state.changed.connect(self._follow)
+        state.bench.playhead.transport_changed.connect(self._follow)
         players.changed.connect(self.redraw)
 
     def sizeHint(self) -> QSize:
         return QSize(400, 230)
 
     def turned(self, positions: Floats) -> Floats:
-        return positions @ self._rotation.T
+        return positions @ self._to_view.T
 
     def to_widget(self, position: Floats) -> QPointF:
         return QPointF(self.view_box.mapViewToScene(QPointF(*self.turned(position))))
-
-    def position_under(self, event: QMouseEvent) -> Floats:
-        return np.array(self.view_box.mapSceneToView(event.position()).toTuple()) @ self._rotation
 
     def turn(self) -> None:
         """A quarter turn, to match a camera that stands elsewhere."""
@@ -61,12 +66,15 @@ class CourtMap(pg.GraphicsView):
     def redraw(self) -> None:
         if (court := self._state.court) != self._court:
             self._court = court
-            self._rotation = np.linalg.matrix_power(
-                [[0.0, -1], [1, 0]], self._quarter_turns + court.seen_from_end
-            )
+            turns = self._quarter_turns + court.seen_from_end
+            widening = self.end_on_widening if court.seen_from_end and turns % 2 else 1
+            self._to_view = np.diag([widening, 1]) @ np.linalg.matrix_power(_QUARTER_TURN, turns)
             self._outline = self.turned(joined(line.points for line in court.lines.values()))
             self.fit()
         self._layer.update()
+
+    def show_state(self) -> None:
+        self.redraw()
 
     def draw(self, sketch: Sketch) -> None:
         raise NotImplementedError
@@ -77,6 +85,12 @@ class CourtMap(pg.GraphicsView):
             sketch.polylines(trail, person_colour(person), 2)
             if len(trail) and np.isfinite(trail[-1]).all():
                 sketch.dot(trail[-1], 4, person_colour(person), self._theme.colours.panel)
+
+    def _follow(self) -> None:
+        """Playback belongs to the video, so these small views take only some of its frames."""
+        if not self._state.bench.playhead.playing or time.monotonic() > self._followed_at + _PLAYING_PAUSE_S:
+            self._followed_at = time.monotonic()
+            self.show_state()
 
     def _recolour(self) -> None:
         self.setBackground(self._theme.colours.canvas)

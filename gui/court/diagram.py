@@ -6,17 +6,21 @@ from PySide6.QtGui import QColor, QMouseEvent, QPolygonF
 from PySide6.QtWidgets import QApplication
 
 from ...core.arrays import Floats
+from ...core.court.lines import distance_to_polyline
 from ..theme import Theme
 from .court_map import CourtMap
 from .editor import Editor, Feature
 from .players import Players
-from .sketch import Sketch
+from .sketch import Sketch, joined
 from .state import CourtState
 
 _LANDMARK_REACH, _LINE_REACH = 9, 6
 
 
 class Diagram(CourtMap):
+    # To scale, a badminton court's double lines would be too close to pick. A camera widens them as well.
+    end_on_widening = 2.0
+
     def __init__(self, state: CourtState, editor: Editor, players: Players, theme: Theme) -> None:
         super().__init__(state, players, theme, "Court diagram")
         self._editor = editor
@@ -27,8 +31,9 @@ class Diagram(CourtMap):
 
     def show_spot(self, position: Floats | None) -> None:
         """Mark the place that the pointer is over in the video."""
-        self._spot = position
-        self.redraw()
+        if position is not None or self._spot is not None:
+            self._spot = position
+            self.redraw()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position()
@@ -55,6 +60,7 @@ class Diagram(CourtMap):
     def draw(self, sketch: Sketch) -> None:
         colours, court, editor = self._theme.colours, self._state.court, self._editor
         self._draw_view(sketch)
+        sketch.polylines(self.turned(joined(outline[:, :2] for outline in court.fixtures)), colours.border, 3)
         sketch.polylines(self._outline, colours.muted, 1.2)
         marked = [(Feature(line=click.line), colours.second) for click in self._state.clicks]
         for feature, colour in [*marked, (self._hovered, colours.accent), (editor.armed, colours.accent)]:
@@ -81,7 +87,7 @@ class Diagram(CourtMap):
         calibration, video = self._state.calibration, self._state.bench.video
         if not calibration or not video:
             return
-        along = np.linspace(0, 4, 160, endpoint=False)
+        along = np.linspace(0, 4, 96, endpoint=False)
         border = np.column_stack(
             [np.interp(along, range(5), side) for side in ((0, 1, 1, 0, 0), (0, 0, 1, 1, 0))]
         )
@@ -92,12 +98,17 @@ class Diagram(CourtMap):
         sketch.painter.drawPolygon(QPolygonF([sketch.at(point) for point in self.turned(floor)]))
 
     def _feature_under(self, event: QMouseEvent) -> Feature | None:
-        court, position = self._state.court, self.position_under(event)
+        court = self._state.court
+        point = np.array(self.view_box.mapSceneToView(event.position()).toTuple())
         metres = self.view_box.viewPixelSize()[0]
         landmarks = {
-            Feature(landmark=name): np.linalg.norm(at - position) for name, at in court.landmarks.items()
+            Feature(landmark=name): np.linalg.norm(self.turned(at) - point)
+            for name, at in court.landmarks.items()
         }
-        lines = {Feature(line=name): line.distance(position) for name, line in court.lines.items()}
+        lines = {
+            Feature(line=name): distance_to_polyline(self.turned(line.points), point)
+            for name, line in court.lines.items()
+        }
         for distances, reach in ((landmarks, _LANDMARK_REACH), (lines, _LINE_REACH)):
             if distances and min(distances.values()) <= reach * metres:
                 return min(distances, key=distances.__getitem__)

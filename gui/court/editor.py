@@ -165,7 +165,7 @@ class Editor(QObject):
         if not calibration or not video or not landmarks:
             return {}
         pixels = calibration.to_pixels(np.array(list(landmarks.values())))
-        inside = ((pixels >= 0) & (pixels < video.size)).all(axis=1)
+        inside = np.abs(pixels / video.size - 0.5).max(axis=1) < 0.5
         return {
             name: pixel
             for name, pixel, seen in zip(landmarks, pixels, inside, strict=True)

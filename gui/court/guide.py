@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ...core.downloads.pose_model import ModelMissing
+from ..jobs import failure_text
 from ..widgets import plain_label, plain_tip, plain_title, push_button, row, set_role
 from .editor import Editor
+from .players import Players
 from .state import CourtState
 
 
@@ -20,22 +23,27 @@ class Advice(NamedTuple):
 class Guide(QWidget):
     """Its height is fixed, so that the picture never shifts under the pointer."""
 
-    def __init__(self, state: CourtState, editor: Editor) -> None:
+    def __init__(self, state: CourtState, editor: Editor, players: Players) -> None:
         super().__init__()
-        self._state, self._editor = state, editor
+        self._state, self._editor, self._players = state, editor, players
         self._advice = Advice("")
         self.label = plain_label(wrap=True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.button = push_button("", lambda: self._advice.offer and self._advice.offer[1]())
         self.button.hide()
-        row(self.label, self.button, into=self).layout().setStretch(0, 1)
+        row(self.label, self.button, into=self)
         self.setContentsMargins(10, 0, 6, 0)
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)
         state.changed.connect(self._refresh)
         editor.changed.connect(self._refresh)
+        players.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        self._advice = advice = self._half_made() or self._of_clicks() or self._of_video()
+        if self._state.frame in self._state.frames and not self._state.review and not self._half_made():
+            return  # The review is a moment away, and other advice would flash by.
+        self._advice = advice = (
+            self._half_made() or self._of_clicks() or self._of_players() or self._of_video()
+        )
         self.label.setText(advice.text)
         self.label.setToolTip(plain_tip(advice.text))
         set_role(self.label, advice.role)
@@ -61,6 +69,22 @@ class Guide(QWidget):
             return Advice(problem.message)
         offer = (problem.remedy, self._editor.apply_remedy) if problem.remedy else None
         return Advice(problem.message, "bad" if problem.blocking else "warning", offer)
+
+    def _of_players(self) -> Advice | None:
+        players, problem = self._players, self._players.problem
+        if problem is None:
+            return None
+
+        def download() -> None:
+            players.dismiss_problem()
+            self._state.bench.run("download_pose-model")
+
+        offer = (
+            ("Download it", download)
+            if isinstance(problem, ModelMissing)
+            else ("OK", players.dismiss_problem)
+        )
+        return Advice(failure_text(problem), "warning", offer)
 
     def _of_video(self) -> Advice:
         state, following = self._state, self._state.following

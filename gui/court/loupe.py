@@ -39,7 +39,7 @@ def draw_loupe(
     for pen in (QPen(QColor(0, 0, 0, 170), 3), QPen(Qt.GlobalColor.white, 1.2)):
         painter.setPen(pen)
         painter.drawEllipse(area)
-        painter.drawLines([QLineF(centre + 4 * arm, centre + 16 * arm) for arm in arms])
+        painter.drawLines([QLineF(centre + arm * 4.0, centre + arm * 16.0) for arm in arms])
 
 
 def loupe_centre(pointer: QPointF, area: QRectF) -> QPointF:

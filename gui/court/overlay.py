@@ -34,8 +34,8 @@ class Overlay:
                 _ring(sketch, pixel, 9 if armed else 4.5, "white" if armed else LINE_COLOUR)
         problem = state.review.problem if state.review else None
         for index, click in enumerate(state.clicks):
-            colour = CULPRIT_COLOUR if problem and index in problem.culprits else CLICK_COLOUR
-            colour = "white" if index == editor.selected else colour
+            colour = "white" if index == editor.selected else CLICK_COLOUR
+            colour = CULPRIT_COLOUR if problem and index in problem.culprits else colour
             _ring(sketch, click.pixel, 4 if click.line else 7, colour)
             sketch.dot(click.pixel, 0.8, colour, colour, 0.5)
             sketch.tag(sketch.at(click.pixel) + QPointF(13, -13), str(index + 1), colour, INK)

@@ -30,11 +30,12 @@ class PicturePanel(QWidget):
         super().__init__()
         self._state, self._editor = state, editor
         self.video = VideoPanel(state.bench.theme)
-        self.guide = Guide(state, editor)
+        self.guide = Guide(state, editor, players)
         self.overlay = Overlay(state, editor, players)
         self.pointer = Pointer(self.video, state, editor)
         self.readout, self.paint_share = plain_label(role="muted"), plain_label(role="muted")
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.paint_share.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         describe_control(
             self.paint_share,
             "Share on paint",
@@ -42,9 +43,9 @@ class PicturePanel(QWidget):
             "Players and crowds hide some paint, so a good fit is seldom near 100%.",
         )
         footer = row(self.readout, self.paint_share)
-        footer.layout().setStretch(0, 1)
+        footer.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         footer.setContentsMargins(10, 2, 8, 2)
-        column(self.guide, self.video, footer, spacing=0, into=self).layout().setStretch(1, 1)
+        column(self.guide, self.video, footer, spacing=0, into=self)
         self.uses_loupe = True
         self._nudged = False
         self._checked: object = None

@@ -1,5 +1,6 @@
 """The players' boxes on every frame, and their paths on the court."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ from PySide6.QtCore import QObject, QRectF, Signal
 
 from ...core.arrays import Floats
 from ...core.court.ground_paths import ground_path
-from ...core.errors import FileError
+from ...core.errors import Cancelled, FileError
 from ...core.people.tracks import Box, Tracks, load_tracks
 from ...core.progress import Progress
 from .latest import Latest
@@ -27,6 +28,7 @@ class Players(QObject):
         self.people: list[int] = []
         self.boxes: Floats = np.empty((0, 0, 4))
         self.paths: Floats = np.empty((0, 0, 2))
+        self.problem: Exception | None = None
         self._tracks: Tracks | None = None
         self._tracked_boxes: list[Box] = []
         self._placer = Latest(self._bench.jobs, "court paths")
@@ -43,7 +45,7 @@ class Players(QObject):
 
     def open_video(self) -> None:
         self._bench.jobs.drop("court players")
-        self._tracks = None
+        self._tracks = self.problem = None
         self.reload()
 
     def reload(self) -> None:
@@ -67,22 +69,44 @@ class Players(QObject):
 
     def mark(self, area: QRectF) -> None:
         """Add a player on the frame in view, and follow them."""
-        box = Box(self._state.frame, max(self.people, default=0) + 1, *area.getRect())
+        box = Box(
+            self._state.frame,
+            max(self.people, default=0) + 1,
+            area.x(),
+            area.y(),
+            area.width(),
+            area.height(),
+        )
         self._store("Mark player", [box])
         self.track()
 
-    def track(self) -> None:
+    def remove_all(self) -> None:
         video, marked = self._bench.video, self.marked
+
+        def write() -> None:
+            assert video is not None
+            for box in marked:
+                self._bench.project.search.remove_box(video.path, box)
+
+        self._bench.edit("Remove the players", write)
+        self.open_video()
+
+    def track(self) -> None:
+        """Within the marked range, if there is one."""
+        video, marked, frames = self._bench.video, self.marked, self._bench.playhead.marks
         assert video is not None
 
         def work(progress: Progress) -> Tracks:
             from ...core.people.tracking import track_video
 
-            return track_video(video.path, marked, None, progress)
+            return track_video(video.path, marked, frames, progress)
 
-        self._bench.jobs.start(
-            "court players", "Following the players", work, lambda got: self._take(got, marked)
-        )
+        self.dismiss_problem()
+        done = partial(self._take, from_boxes=marked)
+        self._bench.jobs.start("court players", "Following the players", work, done, self._set_problem)
+
+    def dismiss_problem(self) -> None:
+        self._set_problem(None)
 
     def load(self, path: Path) -> None:
         """A track file is shown as it is. A CSV of boxes goes into the project."""
@@ -90,11 +114,11 @@ class Players(QObject):
         assert video is not None
 
         def work(progress: Progress) -> Tracks | list[Box]:
-            from ...core.people.boxes import read_boxes
+            from ...core.people.boxes import check_boxes, read_boxes
 
             if path.suffix.lower() != ".npz":
                 boxes = read_boxes(path)
-                video.check_frame(max((box.frame for box in boxes), default=0))
+                check_boxes(boxes, video)
                 return boxes
             tracks = load_tracks(path)
             if tracks.frame_count != video.frame_count or tracks.video_fingerprint not in (
@@ -126,8 +150,13 @@ class Players(QObject):
         self._tracks, self._tracked_boxes = tracks, from_boxes
         self.reload()
 
+    def _set_problem(self, problem: Exception | None) -> None:
+        self.problem = None if isinstance(problem, Cancelled) else problem
+        self.changed.emit()
+
     def _place(self) -> None:
         result, boxes = self._state.following.result, self.boxes
+        frames = result.frames if result else []
 
         def done(paths: Floats) -> None:
             if boxes is self.boxes:
@@ -135,4 +164,4 @@ class Players(QObject):
                 self.changed.emit()
 
         if self.people:
-            self._placer.request(lambda progress: ground_path(result.frames if result else [], boxes), done)
+            self._placer.request(lambda progress: ground_path(frames, boxes), done)

@@ -78,6 +78,8 @@ class CourtState(QObject):
             self._reviews.clear()
         self.frames = by_frame(store.clicks(video.path)) if video else {}
         self.following.aim(video.path if video else None, self.court, self.all_clicks)
+        if video and video.frame_count == 1 and not self.following.on:
+            self.following.start()
         self._show_stored()
 
     def show_frame(self, frame: int) -> None:

@@ -27,7 +27,8 @@ def fill_toolbar(bar: QToolBar, commands: ActionTable, state: CourtState) -> Cou
     bar.addWidget(stretch)
     titled("follow").setProperty("role", "primary")
 
-    export = QToolButton(text="Export", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    export = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    export.setText("Export")
     export.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     export.setIcon(state.bench.theme.icon("export-variant"))
     export.setStyleSheet("::menu-indicator { image: none; }")

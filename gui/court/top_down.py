@@ -23,12 +23,10 @@ class TopDown(CourtMap):
         self.image = QImage()
         self._shown: object = None
         self._rectifier = Latest(state.bench.jobs, "court from above")
-        state.changed.connect(self._rectify)
-        state.bench.playhead.transport_changed.connect(self._rectify)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._rectify()
+        self.show_state()
 
     def draw(self, sketch: Sketch) -> None:
         if not self.image.isNull():
@@ -44,13 +42,13 @@ class TopDown(CourtMap):
         sketch.polylines(self._outline, self._theme.colours.muted if self.image.isNull() else LINE_COLOUR, 1)
         self.draw_players(sketch)
 
-    def _rectify(self) -> None:
+    def show_state(self) -> None:
         state, video = self._state, self._state.bench.video
         calibration, court, frame = state.calibration, state.court, state.frame
         width = _PLAYING_PX if state.bench.playhead.playing or state.dragging else _PAUSED_PX
-        if not self.isVisible() or self._shown == (calibration, frame, width):
+        if not self.isVisible() or self._shown == (calibration, court, frame, width):
             return
-        self._shown = calibration, frame, width
+        self._shown = calibration, court, frame, width
         if calibration and video:
             self._rectifier.request(
                 lambda _: rectify(video.frame(frame), calibration, court, width), self._show
@@ -58,6 +56,7 @@ class TopDown(CourtMap):
         else:
             self._rectifier.drop()
             self.image = QImage()
+            self.redraw()
 
     def _show(self, picture: Picture) -> None:
         """What the camera does not see is left clear."""

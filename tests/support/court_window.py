@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from motrellis.core.project.project import Project
 from support.driving import open_paths, settle, wait_until
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -16,8 +17,9 @@ class CourtUser:
 
     def __init__(self, window, video):
         self.window = window
-        window.opener.new_project()
-        window.view.show_workspace("Court")
+        project = Project.create_untitled("Court")
+        project.state["workspace"] = "Court"
+        window.show_project(project)
         open_paths(window, video)
         self.space = window.view.workspace
         self.state = self.space.state
@@ -69,3 +71,11 @@ class CourtUser:
     @property
     def advice(self):
         return self.space.picture.guide.label.text()
+
+    @property
+    def stored(self):
+        return self.space.bench.project.court.clicks(self.space.bench.video.path)
+
+    def has_clicked(self, clicks):
+        self.state.store_all("Click", clicks, self.state.court)
+        self.wait()
