@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QMenu, QToolButto
 
 from ...core.labels.actions import Action, new_action
 from ..widgets import column, icon_button, plain_label, plain_title, row
-from .controls import swatch, table
+from .controls import counted, swatch, table
 from .desk import Desk
 
 _NAME, _KEY = 0, 1
@@ -143,5 +143,5 @@ class ActionPanel(QWidget):
             labels = self._store.label_counts().get(action.name, 0)
             if self._edit(f"Remove {action.name}", lambda: self._store.remove(action.name)) and labels:
                 self._desk.told.emit(
-                    f"Removed '{action.name}' and its {labels:,} labels. Ctrl+Z brings them back."
+                    f"Removed '{action.name}' and its {counted(labels, 'label')}. Ctrl+Z brings them back."
                 )

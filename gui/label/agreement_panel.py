@@ -13,7 +13,7 @@ from ...core.progress import Progress
 from ..actions import ActionTable
 from ..panels.placeholder import Placeholder
 from ..widgets import column, plain_label, row
-from .controls import chooser, command_button, list_choices, set_up_spinner, swatch, table
+from .controls import chooser, command_button, counted, list_choices, set_up_spinner, swatch, table
 from .desk import Desk
 from .lane_row import frames_text
 from .roster import recordings_of
@@ -131,7 +131,7 @@ class AgreementPanel(QWidget):
             if action:
                 line.setIcon(0, swatch(action.colour))
         self.table.verticalScrollBar().setValue(scrolled)
-        self.summary.setText(f"On the {len(agreement.takes):,} takes that both have looked at.")
+        self.summary.setText(f"On the {counted(len(agreement.takes), 'take')} that both have looked at.")
 
     def _show_dispute(self) -> None:
         dispute = self._settling.selected

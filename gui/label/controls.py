@@ -15,17 +15,13 @@ from PySide6.QtWidgets import (
     QTreeWidget,
 )
 
-from ..widgets import describe_control, push_button
+from ..widgets import choice, describe_control, push_button
 
 
 def chooser(name: str, choices: Sequence[str], chosen: Callable[[int], object], tip: str = "") -> QComboBox:
-    box = QComboBox(minimumContentsLength=8)
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box = choice(name, dict.fromkeys(choices), tip, characters=8)
     box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-    box.addItems(choices)
     box.activated.connect(chosen)
-    describe_control(box, name, tip)
     return box
 
 
@@ -89,3 +85,7 @@ def swatch(colour: str) -> QIcon:
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)
     return icon
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

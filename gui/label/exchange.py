@@ -10,6 +10,7 @@ from ...core.project.project import SUFFIX
 from ...core.project.recordings import Recording
 from .. import dialogs
 from ..workspace import Workspace
+from .controls import counted
 from .desk import Desk
 from .roster import recordings_of
 
@@ -51,7 +52,7 @@ class Exchange:
                 if self._bench.edit(
                     f"Import {path.name}", lambda: desk.store.add(labels, annotator, self._at_hand(labels))
                 ):
-                    self._tell(f"Added {_counted(labels)} from {path.name}.", labels.notices)
+                    self._tell(f"Added {_summary(labels)} from {path.name}.", labels.notices)
 
         self._read(path, add)
 
@@ -88,12 +89,14 @@ class Exchange:
             if self._bench.edit(
                 "Place labels on the library's takes", lambda: place(desk.store, chosen, at_hand)
             ):
-                self._bench.notify(f"The labels of {len(chosen):,} takes are now on this library's takes.")
+                self._bench.notify(
+                    f"The labels of {counted(len(chosen), 'take')} are now on this library's takes."
+                )
         elif also_uncertain:
             self._bench.notify("No other labels have a take of their name in this library.")
         if left := len(found) - len(chosen):
             self._desk.told.emit(
-                f"{left:,} labelled takes at the end of the list have namesakes in this library. "
+                f"This library has namesakes of {counted(left, 'labelled take')} at the end of the list. "
                 "If they are the same motions, choose Label ▸ Place labels on namesakes."
             )
 
@@ -140,7 +143,7 @@ class Exchange:
         elif self._bench.edit(f"Merge {path.name}", add):
             desk.choose("compared annotator", added[-1])
             told = (
-                f"{desk.annotators[each]} ({_counted(labels)})"
+                f"{desk.annotators[each]} ({_summary(labels)})"
                 for each, labels in zip(added, new.values(), strict=True)
             )
             self._tell(
@@ -178,7 +181,7 @@ class Exchange:
         def write(progress: Progress) -> tuple[str, list[str]]:
             labels = gather(recordings_of(entries))
             notices = write_labels(labels, path, formats[chosen[1]], takes, inputs)
-            return f"Exported {_counted(labels)} as {path.name}.", labels.notices + notices
+            return f"Exported {_summary(labels)} as {path.name}.", labels.notices + notices
 
         self._bench.jobs.start(
             f"labels {path}", f"Writing {path.name}", write, lambda told: self._tell(*told)
@@ -201,5 +204,5 @@ def _with_all(kinds: dict[str, tuple[str, ...]]) -> dialogs.Kinds:
     return {"Labels": sorted({suffix for suffixes in kinds.values() for suffix in suffixes}), **kinds}
 
 
-def _counted(labels: LabelSet) -> str:
-    return f"{len(labels.intervals):,} intervals on {len(labels.takes):,} takes"
+def _summary(labels: LabelSet) -> str:
+    return f"{counted(len(labels.intervals), 'interval')} on {counted(len(labels.takes), 'take')}"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QSplitter, QWidget
 
 from ...core.arrays import Floats, Ints
@@ -40,6 +40,8 @@ class Stage(QSplitter):
 
         self.skeleton = SkeletonPanel(theme)
         self.skeleton.set_mode("follow")
+        # A click on the figure leaves a text field, so that the keys label again.
+        self.skeleton.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.figure_placeholder = Placeholder(theme, self.skeleton, "human")
         self.video_panel = VideoPanel(theme)
         self.video_panel.failed.connect(self._bench.warned)

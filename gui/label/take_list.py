@@ -28,6 +28,7 @@ class TakeList(QWidget):
 
     def __init__(self, desk: Desk, leave_field: Callable[[], None]) -> None:
         super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._desk, self._leave_field = desk, leave_field
         self.shown: list[Entry] = []
         self._rows: dict[Entry, int] = {}

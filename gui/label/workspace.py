@@ -86,6 +86,12 @@ class LabelWorkspace(Workspace):
         application.focusChanged.connect(self._follow_focus)
         QTimer.singleShot(0, self, self._place_labels)
 
+    def restore_layout(self) -> None:
+        super().restore_layout()
+        # Restoring hides the docks for a moment, which passes the focus to some other control.
+        if self.active:
+            self.leave_field()
+
     def size_docks(self) -> None:
         self.resizeDocks(self.docks[:2], [250, 270], Qt.Orientation.Horizontal)
         wanted = min(self.lanes.timeline.minimumHeight() + 4, round(0.62 * self.height()))

@@ -65,6 +65,8 @@ def test_a_hidden_lane_still_shows_where_it_is_used(window, workspace):
     assert "wave" in workspace.lanes.lanes
     press(window, "PgDown")
     assert "wave" not in workspace.lanes.lanes
+    press(window, "Ctrl+U", "7", "7")
+    assert list(workspace.lanes.lanes) == ["walk"]
 
 
 def test_lanes_are_reordered_and_removed(workspace):

@@ -139,6 +139,7 @@ def test_a_note_that_is_still_being_typed_stays_with_its_take(window, workspace)
 
 def test_action_keys_do_nothing_in_another_workspace(window, workspace):
     press(window, "Ctrl+1", "7", "7", "Ctrl+2")
+    assert workspace.lanes.timeline.hasFocus()
     assert on_disk(workspace).intervals == []
 
 

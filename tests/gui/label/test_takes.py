@@ -64,6 +64,7 @@ def test_reopening_returns_to_the_same_take_and_frame(window, workspace, make_wi
     window.close()
     again = open_label_workspace(make_window(), Project.open(path))
     assert (again.desk.entry.name, again.bench.playhead.frame) == ("punch.bvh", 12)
+    assert again.lanes.timeline.hasFocus()
     assert again.stage.figure_placeholder.hint == ""
 
 
