@@ -11,12 +11,12 @@ from ..downloads.pose_model import ModelFiles
 from .networks import Network
 from .regions import Region
 
-_PAIRED = ("ear", "mouth", "shoulder", "elbow", "wrist", "pinky", "index", "thumb")
-_PAIRED += ("hip", "knee", "ankle", "heel", "foot_index")
+_UPPER = ("ear", "mouth", "shoulder", "elbow", "wrist", "pinky", "index", "thumb")
+_LOWER = ("hip", "knee", "ankle", "heel", "foot_index")
 NAMES = (
     "nose",
     *(f"{side}_{part}" for side in ("left", "right") for part in ("eye_inner", "eye", "eye_outer")),
-    *(f"{side}_{part}" for part in _PAIRED for side in ("left", "right")),
+    *(f"{side}_{part}" for part in _UPPER + _LOWER for side in ("left", "right")),
 )
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats
-from .blazepose import NAMES, joints
+from ..arrays import Floats, Ints
+from .blazepose import NAMES, TRUNK, joints
 
 BRIDGED_SECONDS = 0.5
 """A loss of up to this long is filled in; a longer one stays a gap."""
@@ -14,6 +14,7 @@ BRIDGED_CONFIDENCE = 0.25
 _SURE_QUALITY = 0.35
 _SMOOTHING_SECONDS = 0.05
 _OUTLIER_SIZES = 0.12
+_FASTEST_SIZES_A_SECOND = 6.0
 
 _OTHER_SIDE = np.array(
     [
@@ -21,58 +22,65 @@ _OTHER_SIDE = np.array(
         for name in NAMES
     ]
 )
-_LEGS = joints("knee", "ankle", "heel", "foot_index")
-_ALL = list(range(len(NAMES)))
+_SAME_SIDE = np.arange(len(NAMES))
+_IS_LEG = np.isin(_SAME_SIDE, joints("knee", "ankle", "heel", "foot_index"))
+_READINGS = np.where([_IS_LEG & False, _IS_LEG, ~_IS_LEG, _IS_LEG | True], _OTHER_SIDE, _SAME_SIDE)
+"""The ways to read a frame: as the network said, or with the legs, the rest, or everything swapped."""
+_LIMBS = joints("shoulder", "elbow", "hip", "knee", "ankle")
 
-# What it costs, in body sizes a second, to overrule the network on which side is which.
+# In body sizes: what each second of overruling the network costs, and each change of reading.
 _OVERRULING_COST = 0.35
+_SWITCHING_COST = 0.015
 
 
 def clean_track(keypoints: Floats, qualities: Floats, times: Floats) -> Floats:
     """(T, 33, 3) from the same with NaN on lost frames, and each frame's quality."""
     cleaned = np.full_like(keypoints, np.nan)
-    seen = np.flatnonzero(np.isfinite(keypoints[:, 0, 0]))
-    # What is lost is the time from the first missing frame to the next one seen.
-    breaks = np.flatnonzero(times[seen[1:]] - times[seen[:-1] + 1] > BRIDGED_SECONDS + 1e-6) + 1
-    for run in np.split(seen, breaks) if seen.size else ():
+    for run in _runs(keypoints, times):
         points = keypoints[run]
         size = float(np.median(np.ptp(points[..., :2], axis=1).max(axis=-1))) + 1e-6
-        for part in (_ALL, _LEGS):
-            points = _consistent_sides(points, times[run], size, part)
+        points = _consistent_sides(points, times[run], size)
         points[..., 2] *= np.minimum(qualities[run] / _SURE_QUALITY, 1)[:, None]
         points[..., :2] = _smoothed(points[..., :2], qualities[run], times[run], size)
         cleaned[run[0] : run[-1] + 1] = _bridged(points, run, times)
     return cleaned
 
 
-def _consistent_sides(points: Floats, times: Floats, size: float, part: list[int]) -> Floats:
-    """Swap left and right of `part` on the frames where that makes the motion plainly more continuous."""
-    swapped = points.copy()
-    swapped[:, part] = points[:, _OTHER_SIDE[part]]
-    limbs = [joint for joint in joints("shoulder", "elbow", "hip", "knee", "ankle") if joint in part]
-    pelvis = points[:, joints("hip"), :2].mean(axis=1, keepdims=True)
-    plain, other = ((each[:, limbs, :2] - pelvis) / size for each in (points, swapped))
-    stay, change = (np.linalg.norm(each[1:] - plain[:-1], axis=-1).mean(axis=-1) for each in (plain, other))
-    overruling = _OVERRULING_COST * np.diff(times)
+def _runs(keypoints: Floats, times: Floats) -> list[Ints]:
+    """The frames that have a pose, split at each long loss, and where a correcting box changes the body."""
+    seen = np.flatnonzero(np.isfinite(keypoints[:, 0, 0]))
+    points = keypoints[seen, :, :2]
+    sizes = np.ptp(points, axis=1).max(axis=-1)
+    moved = np.linalg.norm(np.diff(points[:, TRUNK].mean(axis=1), axis=0), axis=-1)
+    leaps = moved > np.maximum(sizes[1:], sizes[:-1]) * (0.2 + _FASTEST_SIZES_A_SECOND * np.diff(times[seen]))
+    # What is lost is the time from the first missing frame to the next one seen.
+    losses = times[seen[1:]] - times[seen[:-1] + 1] > BRIDGED_SECONDS + 1e-6
+    return np.split(seen, np.flatnonzero(leaps | losses) + 1) if seen.size else []
 
-    # Viterbi over two states: as the network said, and swapped.
-    costs = np.array([0.0, _OVERRULING_COST / 10])
-    came_from = np.zeros((len(points), 2), int)
+
+def _consistent_sides(points: Floats, times: Floats, size: float) -> Floats:
+    """Swap left and right on the frames where that makes the motion plainly more continuous (by Viterbi)."""
+    pelvis = points[:, joints("hip"), :2].mean(axis=1, keepdims=True)
+    readings = ((points[..., :2] - pelvis) / size)[:, _READINGS[:, _LIMBS]]
+    overruled = (_READINGS[:, _LIMBS] != _LIMBS).mean(axis=1)
+    switching = _SWITCHING_COST * (1 - np.eye(len(_READINGS)))
+    costs = switching[0]
+    came_from = np.zeros((len(points), len(_READINGS)), int)
     for frame in range(1, len(points)):
-        steps = costs + np.array([[stay[frame - 1], change[frame - 1]], [change[frame - 1], stay[frame - 1]]])
+        jumps = np.linalg.norm(readings[frame, :, None] - readings[frame - 1], axis=-1).mean(axis=-1)
+        steps = costs + jumps + switching
         came_from[frame] = steps.argmin(axis=1)
-        costs = steps.min(axis=1) + np.array([0, overruling[frame - 1]])
-    state = int(costs.argmin())
-    result = points.copy()
+        costs = steps.min(axis=1) + _OVERRULING_COST * overruled * (times[frame] - times[frame - 1])
+    reading = int((costs + switching[0]).argmin())
+    result = np.empty_like(points)
     for frame in reversed(range(len(points))):
-        if state:
-            result[frame] = swapped[frame]
-        state = came_from[frame, state]
+        result[frame] = points[frame, _READINGS[reading]]
+        reading = came_from[frame, reading]
     return result
 
 
 def _smoothed(points: Floats, qualities: Floats, times: Floats, size: float) -> Floats:
-    """A weighted parabola through each frame's neighbours: no lag, and the peak of a kick keeps its height."""
+    """A weighted parabola through each frame's neighbours: no lag, and a kick keeps its height."""
     if len(points) < 5:
         return points
     interval = float(np.median(np.diff(times)))
@@ -96,7 +104,7 @@ def _smoothed(points: Floats, qualities: Floats, times: Floats, size: float) -> 
     return smoothed
 
 
-def _bridged(points: Floats, run: np.ndarray, times: Floats) -> Floats:
+def _bridged(points: Floats, run: Ints, times: Floats) -> Floats:
     frames = np.arange(run[0], run[-1] + 1)
     columns = [np.interp(times[frames], times[run], column) for column in points.reshape(len(run), -1).T]
     filled = np.column_stack(columns).reshape(len(frames), -1, 3)

@@ -17,15 +17,13 @@ from .blazepose import BlazePose, Pose
 from .regions import Region
 from .tracks import Box, boxes_around
 
-CLEAR_QUALITY = 0.55
+_CLEAR_QUALITY = 0.55
 FOUND_QUALITY = 0.38
 _BOXED_QUALITY = 0.15
 _WORTH_REFINING = 0.06
 _LEAST_DETECTION = 0.25
 
-# Each round: the windows' side as a share of the picture's shorter one, frames tried, and the quality at
-# which the search ends.
-_ROUNDS = ((1.15, 3, CLEAR_QUALITY), (0.65, 5, FOUND_QUALITY + 0.05), (0.36, 3, 0.0))
+_WHOLE_PICTURE = 1.15
 _SECONDS_A_FRAME = 3.0
 _MOST_FRAMES = 24
 
@@ -34,23 +32,32 @@ def find_subject(
     model: BlazePose, video: Video, frames: range, check: Callable[[], None]
 ) -> tuple[int, Pose] | None:
     """A frame and a pose of the most prominent person: clear, large, central and moving."""
+    count = min(max(3, round(len(frames) / video.fps / _SECONDS_A_FRAME)), _MOST_FRAMES)
+    # Each round: the windows' side as a share of the picture's shorter one, where in the range to look,
+    # and the quality that ends the search. People often stand upright at the two ends of a clip.
+    rounds = (
+        (_WHOLE_PICTURE, (np.arange(count) + 0.5) / count, _CLEAR_QUALITY),
+        (0.65, np.linspace(0, 1, 5), FOUND_QUALITY + 0.05),
+        (0.36, np.linspace(0.1, 0.9, 3), FOUND_QUALITY),
+    )
     found: list[tuple[float, int, Pose]] = []
-    for share, count, enough in _ROUNDS:
-        if share > 1:
-            count = min(max(count, round(len(frames) / video.fps / _SECONDS_A_FRAME)), _MOST_FRAMES)
-        for number in sorted({frames[int((index + 0.5) / count * len(frames))] for index in range(count)}):
+    for share, places, enough in rounds:
+        for number in sorted({frames[round(place * (len(frames) - 1))] for place in places}):
             check()
             picture = video.frame(number)
-            poses = find_people(model, picture, share)
-            if poses:
-                later = video.frame(min(number + math.ceil(video.fps / 5), video.frame_count - 1))
-                found += [(_prominence(pose, picture, later), number, pose) for pose in poses]
-        if found and max(found, key=lambda entry: entry[0])[2].quality >= enough:
+            for pose in find_people(model, picture, share):
+                step = math.ceil(video.fps / 5)
+                other = video.frame(
+                    number + step if number + step < video.frame_count else max(number - step, 0)
+                )
+                found.append((_prominence(pose, picture, other), number, pose))
+        found.sort(key=lambda entry: -entry[0])
+        if found and found[0][2].quality >= enough:
             break
-    return max(found, key=lambda entry: entry[0])[1:] if found else None
+    return found[0][1:] if found else None
 
 
-def find_people(model: BlazePose, picture: Picture, share: float = _ROUNDS[0][0]) -> list[Pose]:
+def find_people(model: BlazePose, picture: Picture, share: float = _WHOLE_PICTURE) -> list[Pose]:
     """The convincing poses among detections and windows of one size. A person may appear twice."""
     height, width = picture.shape[:2]
     side = share * min(width, height)
@@ -114,10 +121,10 @@ def _windows(picture: Picture, side: float, stride: float) -> list[Region]:
     return [Region(x, y, side) for x, y in itertools.product(centres(width), centres(height))]
 
 
-def _prominence(pose: Pose, picture: Picture, later: Picture) -> float:
+def _prominence(pose: Pose, picture: Picture, other: Picture) -> float:
     x, y, width, height = _box_in_picture(pose, picture)
     area = np.s_[int(y) : int(y + height) + 1, int(x) : int(x + width) + 1]
-    change = np.mean(cv2.mean(cv2.absdiff(picture[area], later[area]))[:3])
+    change = np.mean(cv2.mean(cv2.absdiff(picture[area], other[area]))[:3])
     off_centre = abs((x + width / 2) / picture.shape[1] - 0.5)
     return float(
         pose.quality * math.hypot(width, height) ** 0.5 * (1 - 0.6 * off_centre) * (2 + change) ** 0.25

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Picture
+from ..arrays import Floats, Picture
 from .blazepose import TRUNK, BlazePose, Pose
 from .regions import Region
 
@@ -75,5 +75,5 @@ class Follower:
         self._clothes = self._clothes + (pose.clothes - self._clothes) * share(0.7)
         self._pose, self.last_seen = pose, time
 
-    def _trunk(self) -> np.ndarray:
+    def _trunk(self) -> Floats:
         return np.asarray(self._pose.keypoints[TRUNK, :2].mean(axis=0))

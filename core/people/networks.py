@@ -22,7 +22,7 @@ class Network:
         except (ValueError, RuntimeError, LookupError, TypeError, struct.error) as error:
             raise FileError(
                 path,
-                "this is not the BlazePose model, or it is damaged; run: motrellis download pose-model --again",
+                "this is damaged, or is not BlazePose; run: motrellis download pose-model --again",
             ) from error
         self._input = self._interpreter.get_input_details()[0]["index"]
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]

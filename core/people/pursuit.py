@@ -6,9 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
-import numpy as np
-
-from ..arrays import Picture
+from ..arrays import Floats, Picture
 from ..progress import Progress
 from ..video.reader import Video
 from .blazepose import BlazePose, Pose
@@ -20,7 +18,7 @@ from .tracks import Box
 _SAME_CLOTHES = 0.6
 _PROBE_SECONDS, _SLOWEST_PROBE_SECONDS = 0.2, 1.5
 _BOXED_RETURN_SECONDS = 2.0
-"""A boxed person is looked for only this long, and only nearby: later it may be a team-mate in the same kit."""
+"""A boxed person is looked for only this long, and nearby: later it may be a team-mate in the same kit."""
 
 
 class Pursuit:
@@ -89,7 +87,7 @@ class Pursuit:
                     break
         return last
 
-    def _recover(self, last: int, direction: int, clothes: np.ndarray, anywhere: bool) -> int | None:
+    def _recover(self, last: int, direction: int, clothes: Floats, anywhere: bool) -> int | None:
         """The next frame, if any, on which somebody in the same clothes is found after a loss."""
         times = self._video.times
         due = _PROBE_SECONDS

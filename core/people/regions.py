@@ -53,5 +53,5 @@ class Region:
         return np.asarray(cv2.LUT(square, np.linspace(0, 1, 256, dtype=np.float32) ** np.float32(gamma)))
 
     def _axes(self) -> Floats:
-        cos, sin = math.cos(self.angle), math.sin(self.angle)
-        return self.side * np.array([[cos, -sin], [sin, cos]])
+        cos, sin = self.side * math.cos(self.angle), self.side * math.sin(self.angle)
+        return np.array([[cos, -sin], [sin, cos]])

@@ -128,6 +128,8 @@ def _check_shapes(tracks: Tracks, path: Path) -> None:
     times = tracks.times
     if times.ndim != 1 or not times.size or not np.isfinite(times).all() or (np.diff(times) <= 0).any():
         raise FileError(path, "times must hold each frame's time in seconds, in rising order")
+    if len(set(tracks.people)) < len(tracks.people):
+        raise FileError(path, "people holds a number twice; give each person their own")
     counts = (len(tracks.people), tracks.frame_count)
     for key, found, wanted in (
         ("boxes", tracks.boxes.shape, (*counts, 4)),

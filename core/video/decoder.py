@@ -85,7 +85,7 @@ class Decoder:
                 yield number, frame
 
     def _packets_from(self, key: int) -> tuple[Iterator[Packet], int]:
-        """The packets from a keyframe on, and its place. A seek may land anywhere, so the landing is checked."""
+        """The packets from a keyframe on, and its place. A seek may land anywhere, so that is checked."""
         place = 0 if key < 0 else int(self._table.keys[key, 1])
         for aim in (key, key - 1, key - 3):
             if place == 0 or aim < 0:

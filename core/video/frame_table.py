@@ -137,4 +137,4 @@ def _keyframes(packets: np.ndarray, places: Ints) -> Ints:
     rows = np.column_stack(
         [np.arange(len(places)), places, np.nan_to_num(stamps), shown["offset"], shown["size"]]
     )
-    return rows[shown["key"] & (places >= 0)].astype(np.int64)
+    return np.asarray(rows[shown["key"] & (places >= 0)], np.int64)

@@ -13,6 +13,7 @@ from pathlib import PurePosixPath
 from motrellis.core.downloads import catalogue
 
 WHEEL_NAME = "mediapipe-0.10.21-cp311-cp311-manylinux_2_28_x86_64.whl"
+_WHEEL_INFO = "mediapipe-0.10.21.dist-info"
 
 
 def zipped(files):
@@ -40,8 +41,8 @@ class Hosts(ThreadingHTTPServer):
 
     def offer_wheel(self, files, pinned=True):
         information = {
-            "mediapipe-0.10.21.dist-info/METADATA": "Metadata-Version: 2.1\nName: mediapipe\nVersion: 0.10.21\n",
-            "mediapipe-0.10.21.dist-info/WHEEL": "Wheel-Version: 1.0\nTag: cp311-cp311-manylinux_2_28_x86_64\n",
+            f"{_WHEEL_INFO}/METADATA": "Metadata-Version: 2.1\nName: mediapipe\nVersion: 0.10.21\n",
+            f"{_WHEEL_INFO}/WHEEL": "Wheel-Version: 1.0\nTag: cp311-cp311-manylinux_2_28_x86_64\n",
         }
         wheel = self.files[f"/{WHEEL_NAME}"] = zipped(files | information)
         self.files["/simple/mediapipe/"] = f'<!DOCTYPE html><a href="/{WHEEL_NAME}">{WHEEL_NAME}</a>'.encode()

@@ -28,7 +28,7 @@ def number_on(picture):
 
 
 def encode(path, codec="libx264", count=40, *, options=None, stamps=None, fps=25, prepare=None, keep=None):
-    """`stamps` are in 1/fps; `prepare(stream)` sets more up; `keep(index, packet)` may drop or alter packets."""
+    """`stamps` are in 1/fps; `keep(index, packet)` may drop or alter packets."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, fps, options={"g": "10", **(options or {})})
         stream.width, stream.height = SIZE
