@@ -56,8 +56,11 @@ def checked_version(connection: sqlite3.Connection, path: Path) -> int:
                 and connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
                 and connection.execute("PRAGMA foreign_key_check").fetchone() is None
             )
+            # Only reading a row shows whether its text can still be decoded.
+            for table in schema.layout(model) if sound else ():
+                connection.execute(f"SELECT * FROM {table}").fetchall()
         except (sqlite3.OperationalError, UnicodeDecodeError) as error:
-            # Damage to the text of the schema shows as a plain error.
+            # Damaged text shows as a plain error.
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) != sqlite3.SQLITE_ERROR:
                 raise
             sound = False

@@ -1,11 +1,14 @@
 -- Frames count from 0 in the source's own rows, and ranges are half-open.
 
 -- Names and JSON values: where the user was.
-CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL CHECK (json_valid(value))) WITHOUT ROWID;
 
 -- `kind` is video, take or library. `path` is relative to the project's folder. `signature` is JSON,
 -- {name: [bytes, fingerprint]}: of a file under the name '.', or of a sample of a folder's files.
-CREATE TABLE media (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL);
+CREATE TABLE media (
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, path TEXT NOT NULL,
+    signature TEXT NOT NULL CHECK (json_valid(signature))
+);
 CREATE INDEX media_by_path ON media (path);
 
 -- Search
@@ -31,7 +34,7 @@ CREATE TABLE overrides (
 -- Court
 
 -- `template` is the whole court as JSON, so that a custom one travels with the project.
-CREATE TABLE courts (video INTEGER PRIMARY KEY REFERENCES media, template TEXT NOT NULL);
+CREATE TABLE courts (video INTEGER PRIMARY KEY REFERENCES media, template TEXT NOT NULL CHECK (json_valid(template)));
 
 CREATE TABLE clicks (
     video INTEGER REFERENCES media, position INTEGER, frame INTEGER NOT NULL, x REAL NOT NULL, y REAL NOT NULL,
@@ -79,10 +82,11 @@ CREATE TABLE settlements (
     PRIMARY KEY (recording, annotator, other, present, action, start)
 ) WITHOUT ROWID;
 
--- `status` is 'to do', 'done' or 'flagged'. `kept` is JSON: cells that only their own file format understands.
+-- `kept` is JSON: cells that only their own file format understands.
 CREATE TABLE reviews (
     recording INTEGER REFERENCES recordings, annotator INTEGER REFERENCES annotators,
-    status TEXT NOT NULL, note TEXT NOT NULL, comment TEXT NOT NULL, kept TEXT NOT NULL,
+    status TEXT NOT NULL CHECK (status IN ('to do', 'done', 'flagged')),
+    note TEXT NOT NULL, comment TEXT NOT NULL, kept TEXT NOT NULL CHECK (json_valid(kept)),
     PRIMARY KEY (recording, annotator)
 ) WITHOUT ROWID;
 

@@ -43,6 +43,8 @@ DAMAGE = {
     "schema garbled": lambda path: path.write_bytes(
         path.read_bytes().replace(b"CREATE TABLE", b"CREATE \xff\xfeBLE")
     ),
+    "note garbled": lambda path: path.write_bytes(path.read_bytes().replace(b"=1+1", b"=\xff\xfe1")),
+    "status garbled": lambda path: path.write_bytes(path.read_bytes().replace(b"done=1+1", b"dune=1+1")),
     "column renamed": lambda path: path.write_bytes(path.read_bytes().replace(b"offset_s", b"offset_t")),
     "another program's": lambda path: altered(path, "PRAGMA application_id = 7"),
     "table dropped": lambda path: altered(path, "DROP TABLE pins"),
