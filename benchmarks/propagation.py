@@ -56,15 +56,19 @@ def check_error(frame, checks, court):
     return np.mean([np.linalg.norm(frame.to_pixels(each.on_court(court)) - each.pixel) for each in checks])
 
 
+def with_speed(work):
+    wall, cpu = time.perf_counter(), time.process_time()
+    frames = work()
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    return frames, f"{len(frames) / wall:.0f} frames/s ({1000 * cpu / len(frames):.0f} ms of CPU each)"
+
+
 def real_clip(name, court, labels, target=""):
     path = real_data() / "court/clips" / f"{name}.mp4"
     clicks = read_clicks(labels / f"{name}.clicks.csv", court)
-    started = time.perf_counter()
+    _, our_speed = with_speed(lambda: calibrate_video(path, court, clicks).frames)
+    peer, peer_speed = with_speed(lambda: chained_klt(path, court, clicks))
     ours = calibrate_video(path, court, clicks)
-    first = time.perf_counter() - started
-    started = time.perf_counter()
-    peer = chained_klt(path, court, clicks)
-    peer_seconds = time.perf_counter() - started
     plain = exported(ours, court)
     for frame, checks in by_frame(read_clicks(labels / f"{name}.check.csv", court)).items():
         errors = [check_error(frames[frame], checks, court) for frames in (plain, ours.frames, peer)]
@@ -72,7 +76,7 @@ def real_clip(name, court, labels, target=""):
         report(f"{name}, frame {frame}, {len(checks)} check points", value, target)
     count = len(ours.frames)
     report(f"{name}, frames known", f"{ours.known_count} of {count}")
-    speeds = f"{count / first:.0f} frames/s, plays at {ours.fps:.0f}; chained KLT {count / peer_seconds:.0f}"
+    speeds = f"{our_speed}, plays at {ours.fps:.0f}; chained KLT {peer_speed}"
     report(
         f"{name}, {ours.size[1]}p, empty cache", speeds, "faster than it plays" if ours.size[1] == 720 else ""
     )

@@ -69,7 +69,7 @@ def calibration_json(calibration: Calibration, court: Court) -> str:
     """A line for each frame, so that the file can be searched and compared as text."""
     summary = {
         "court": court.name,
-        "court_size_m": court.size,
+        "court_size_m": [round(side, 6) for side in court.size],
         "width": calibration.size[0],
         "height": calibration.size[1],
         "fps": calibration.fps,

@@ -22,7 +22,7 @@ VIDEO_STYLES = {
     "top-down": "From above",
 }
 
-_LINE_COLOUR = (255, 235, 40)
+_LINE_COLOUR = (255, 0, 255)
 _MOST_PICTURES_WIDE = 3.0
 _LARGEST_SIDE = 1920
 
