@@ -35,7 +35,7 @@ def track_video(
 ) -> Tracks:
     """Tracks over the whole video, NaN outside `frames`. With no boxes and nobody found, they have no people.
 
-    With no boxes, a track file of this video that lies beside it under the same stem is used as it is.
+    With no boxes, a track file of this whole video, beside it under the same stem, is used as it is.
     """
     with open_video(path, progress) as video:
         wanted = _checked_range(video, frames)
@@ -60,7 +60,10 @@ def track_video(
 
     if not boxes and np.isnan(keypoints).all():
         people, keypoints = [], keypoints[:0]
-    return Tracks(tuple(people), boxes_around(keypoints), keypoints, NAMES, video.times, video.fingerprint)
+    partial = len(wanted) < video.frame_count
+    return Tracks(
+        tuple(people), boxes_around(keypoints), keypoints, NAMES, video.times, video.fingerprint, partial
+    )
 
 
 def _checked_range(video: Video, frames: tuple[int, int] | None) -> range:
@@ -75,7 +78,7 @@ def _tracks_beside(video: Video) -> Tracks | None:
     path = video.path.absolute().with_suffix(".npz")
     with contextlib.suppress(FileError, OSError):
         tracks = load_tracks(path)
-        if tracks.video_fingerprint == video.fingerprint and tracks.people:
+        if tracks.video_fingerprint == video.fingerprint and tracks.people and not tracks.partial:
             return tracks
     return None
 

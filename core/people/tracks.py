@@ -48,6 +48,8 @@ class Tracks:
     """(T,) in seconds."""
     video_fingerprint: str = ""
     """`Video.fingerprint` of the video that these belong to, where that is known."""
+    partial: bool = False
+    """Whether only a range of the video was tracked, so that NaN need not mean absent."""
 
     @property
     def frame_count(self) -> int:
@@ -89,7 +91,7 @@ def boxes_around(keypoints: Floats) -> Floats:
 
 
 def save_tracks(tracks: Tracks, path: Path) -> None:
-    with replacing(path) as partial, partial.open("wb") as file:
+    with replacing(path) as temporary, temporary.open("wb") as file:
         np.savez_compressed(
             file,
             people=np.array(tracks.people, np.int64),
@@ -98,6 +100,7 @@ def save_tracks(tracks: Tracks, path: Path) -> None:
             names=np.array(tracks.names, str),
             times=tracks.times,
             video_fingerprint=np.array(tracks.video_fingerprint),
+            partial=np.array(tracks.partial),
         )
 
 
@@ -117,6 +120,7 @@ def load_tracks(path: Path) -> Tracks:
                 names=tuple(str(name) for name in arrays["names"]),
                 times=arrays["times"].astype(np.float64),
                 video_fingerprint=str(arrays.get("video_fingerprint", "")),
+                partial=bool(arrays.get("partial", False)),
             )
     except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, EOFError) as error:
         raise FileError(path, "this is not a track file, or it is damaged; track the video again") from error

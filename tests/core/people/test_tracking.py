@@ -129,6 +129,12 @@ def test_a_cancelled_run_is_not_remembered_and_a_finished_one_is(kick, film, mon
     assert track_video(path.rename(path.with_name("moved.mp4")), frames=(0, 5)).present().sum() == 5
 
 
+def test_a_tracked_range_saved_beside_the_video_is_not_taken_for_all_of_it(kick, film, cli):
+    path = film(kick[0][:4])
+    assert "2 of 4 frames (1:3)" in cli("track", path, "--frames", "1:3", "-o", path.with_suffix(".npz")).err
+    assert track_video(path).present().all()
+
+
 def test_nobody_is_made_up_on_the_empty_field(real_data, pose_model, film, cli, tmp_path):
     with open_video(real_data / "video/keypoints/openpose_body25/Kick_10.mp4") as video:
         path = film(video.frames(57, 59, width=WIDTH))
