@@ -5,10 +5,14 @@ from functools import cache
 from ..errors import MotrellisError
 from .feature import Feature
 
-FEATURES = {"pose": "Relational pose"}
+FEATURES = {
+    "pose": "Relational pose",
+    "trajectories": "Trajectories",
+    "pose+trajectories": "Pose and trajectories",
+}
 DEFAULT_FEATURE = "pose"
 
-_THESIS_LETTERS = {"p": "pose"}
+_THESIS_LETTERS = {"p": "pose", "t": "trajectories", "p+t": "pose+trajectories"}
 
 
 @cache
@@ -18,4 +22,12 @@ def load_feature(name: str) -> Feature:
         from .pose import PoseFeature
 
         return PoseFeature.load()
+    if name == "trajectories":
+        from .trajectory_feature import TrajectoryFeature
+
+        return TrajectoryFeature.load()
+    if name == "pose+trajectories":
+        from .joined import JoinedFeature
+
+        return JoinedFeature((load_feature("pose"), load_feature("trajectories")))
     raise MotrellisError(f"there is no feature {name!r}; choose from {', '.join(FEATURES)}")

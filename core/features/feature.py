@@ -1,13 +1,46 @@
 """What the index and the search need of a feature."""
 
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..geometry.view import View
+from ..progress import Progress
 
 THESIS_VIEWS = tuple(
     View(azimuth, polar) for polar in (45.0, 67.5, 90.0) for azimuth in map(float, range(0, 360, 60))
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Footage:
+    """The video that keypoints were found in."""
+
+    path: Path
+    boxes: Floats
+    """(the video's frames, 4): the person's x, y, width and height, NaN where unknown."""
+    frames: Ints
+    """(samples,): the frame of each row of keypoints."""
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """The (samples, 15, 3) body that keypoints are a view of."""
+
+    body: Floats
+    view: View
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """A query, as a feature sees it."""
+
+    keypoints: Floats
+    """(samples, 15, 3): x, y and confidence."""
+    origin: Footage | Projection | None = None
+    mirrored: bool = False
+    """Whether the keypoints are the mirror image of the origin."""
 
 
 class Feature(Protocol):
@@ -35,5 +68,5 @@ class Feature(Protocol):
     def describe_body(self, body: Floats) -> Floats:
         """(samples, views, dimensions) for a (samples, 15, 3) body. Only the rows' directions count."""
 
-    def describe_keypoints(self, keypoints: Floats) -> Floats:
-        """(samples, dimensions) for (samples, 15, 3) x, y and confidence; zero where nothing can be said."""
+    def describe_clip(self, clip: Clip, progress: Progress) -> Floats:
+        """(samples, dimensions); zero where nothing can be said."""

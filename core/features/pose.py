@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..files import RESOURCES, fingerprint
-from .feature import THESIS_VIEWS
+from ..progress import Progress
+from .feature import THESIS_VIEWS, Clip
 from .relations import DISTANCES, TRUNK_PAIRS, relation_weights, relations
 
 WEIGHTS_FILE = RESOURCES / "relational_pose.npz"
@@ -66,6 +67,9 @@ class PoseFeature:
         pose, motion = np.split(centred, [len(self.pose_basis)], axis=-1)
         before, after = _neighbours(np.ones(len(body), bool))
         return _joined(pose, (motion[after] - motion[before]) / np.maximum(after - before, 1)[:, None, None])
+
+    def describe_clip(self, clip: Clip, progress: Progress) -> Floats:
+        return self.describe_keypoints(clip.keypoints)
 
     def describe_keypoints(self, keypoints: Floats) -> Floats:
         """A relation fades to its mean as its joints' confidence falls, and then favours no take."""

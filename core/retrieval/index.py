@@ -12,6 +12,7 @@ from ..arrays import Floats, Ints
 from ..errors import FileError
 from ..features.choices import DEFAULT_FEATURE, load_feature
 from ..features.feature import Feature
+from ..features.joined import JoinedFeature
 from ..progress import Progress, no_progress
 from .library import Library, LibraryTake, cache_entry
 from .store import Stored, open_store
@@ -47,6 +48,8 @@ def open_index(library: Library, progress: Progress = no_progress, feature: Feat
     if not library.takes:
         raise FileError(library.folder, "it holds no readable takes; choose a folder of BVH or ASF/AMC files")
     feature = feature or load_feature(DEFAULT_FEATURE)
+    parts = feature.parts if isinstance(feature, JoinedFeature) else ()
+    stored_parts = [open_index(library, progress, part).stored for part in parts]
     entry = cache_entry(library.folder)
     bodies = {take.motion: library.body(take) for take in library.takes}
     with open_store(
@@ -55,7 +58,8 @@ def open_index(library: Library, progress: Progress = no_progress, feature: Feat
         lacking = {motion: body for motion, body in bodies.items() if motion not in store}
         done, total = 0, sum(map(len, lacking.values()))
         for motion, body in lacking.items():
-            store.add(motion, _packed(body, feature, lambda sample: progress(done + sample, total)))  # noqa: B023
+            known = [part[motion] for part in stored_parts]
+            store.add(motion, _packed(body, feature, known, lambda sample: progress(done + sample, total)))  # noqa: B023
             done += len(body)
         stored = store.keep(bodies)
     if store.grew:
@@ -63,12 +67,18 @@ def open_index(library: Library, progress: Progress = no_progress, feature: Feat
     return Index(library, feature, stored)
 
 
-def _packed(body: Floats, feature: Feature, reached: Callable[[int], None]) -> Iterator[Ints]:
+def _packed(
+    body: Floats, feature: Feature, parts: Sequence[Ints], reached: Callable[[int], None]
+) -> Iterator[Ints]:
+    """`parts` are the stored rows of a joined feature's parts."""
     for start in range(0, len(body), _SAMPLES_AT_ONCE):
         reached(start)
-        lead = min(start, feature.context)
-        described = feature.describe_body(body[start - lead : start + _SAMPLES_AT_ONCE + feature.context])
-        rows = described[lead : lead + _SAMPLES_AT_ONCE]
+        if isinstance(feature, JoinedFeature):
+            rows = feature.join([part[start : start + _SAMPLES_AT_ONCE] for part in parts])
+        else:
+            lead = min(start, feature.context)
+            described = feature.describe_body(body[start - lead : start + _SAMPLES_AT_ONCE + feature.context])
+            rows = described[lead : lead + _SAMPLES_AT_ONCE]
         peaks = np.abs(rows).max(axis=-1, keepdims=True)
         yield np.rint(rows * (127 / np.maximum(peaks, 1e-20))).astype(np.int8)
 

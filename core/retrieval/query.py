@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import FileError, MotrellisError
-from ..features.feature import THESIS_VIEWS
+from ..features.feature import THESIS_VIEWS, Clip, Footage, Projection
+from ..geometry.body import mirrored
 from ..geometry.timing import nearest_samples, sample_frames, sample_frames_at
 from ..geometry.view import View, heading, project
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 MAX_QUERY_SECONDS = 300
 
-_SURROUNDING_SAMPLES = 12
+# Enough for a trajectory to end on the first sample.
+_SURROUNDING_SAMPLES = 14
 
 FrameRange = tuple[int, int]
 """(start, stop) in the source's own frames, half-open."""
@@ -40,8 +42,17 @@ class Query:
     """`keypoints`, with what is known of the moments before and after, which tell how the ends are moving."""
     lead: int = 0
     """How many samples of `surroundings` come before the first."""
-    view: View | None = None
-    """For a take, the view that gave the keypoints."""
+    origin: Footage | Projection | None = None
+    """What `surroundings` were taken from, unless that was a keypoint file."""
+
+    @property
+    def view(self) -> View | None:
+        """For a take, the view that gave the keypoints."""
+        return self.origin.view if isinstance(self.origin, Projection) else None
+
+    def clip(self, mirror: bool) -> Clip:
+        """The query with its surroundings, for a feature to describe."""
+        return Clip(mirrored(self.surroundings) if mirror else self.surroundings, self.origin, mirror)
 
     @property
     def samples(self) -> slice:
@@ -75,7 +86,9 @@ class Query:
         )
         within, around = _samples_in(sampled, start, stop)
         keypoints = tracks.body(person)[sampled[around]]
-        return cls(source, start, stop, sampled[within], keypoints, within.start - around.start)
+        footage = Footage(source, tracks.boxes[tracks.row(person)], sampled[around])
+        origin = None if source.suffix.lower() == ".npz" else footage
+        return cls(source, start, stop, sampled[within], keypoints, within.start - around.start, origin)
 
     @classmethod
     def from_take(cls, source: Path, take: "Take", frames: FrameRange | None = None) -> "Query":
@@ -84,9 +97,9 @@ class Query:
         # Sampling from the take's start, as the library does, lets a range match itself frame for frame.
         sampled = sample_frames(take.frame_count, take.fps, take.first_frame)
         within, around = _samples_in(sampled, start, stop)
-        view = _three_quarter_view(take.body(sampled[within]))
-        keypoints = np.insert(project(take.body(sampled[around]), view), 2, 1.0, axis=-1)
-        return cls(source, start, stop, sampled[within], keypoints, within.start - around.start, view)
+        origin = Projection(take.body(sampled[around]), _three_quarter_view(take.body(sampled[within])))
+        keypoints = np.insert(project(origin.body, origin.view), 2, 1.0, axis=-1)
+        return cls(source, start, stop, sampled[within], keypoints, within.start - around.start, origin)
 
 
 def _samples_in(sampled: Ints, start: int, stop: int) -> tuple[slice, slice]:

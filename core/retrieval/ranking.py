@@ -14,7 +14,6 @@ from ..alignment.methods import Method
 from ..alignment.scoring import score_lanes
 from ..arrays import Floats
 from ..errors import Cancelled
-from ..geometry.body import mirrored
 from ..progress import Progress, no_progress
 from .index import Index
 from .library import LibraryTake
@@ -35,14 +34,14 @@ class Candidate:
     index_view: int
 
 
-def describe_query(index: Index, query: Query, mirror: bool) -> Floats:
+def describe_query(index: Index, query: Query, mirror: bool, progress: Progress = no_progress) -> Floats:
     """(samples, dimensions) of unit length, or zero where the person was not seen."""
-    keypoints = mirrored(query.surroundings) if mirror else query.surroundings
-    rows = index.feature.describe_keypoints(keypoints)[query.samples]
+    rows = index.feature.describe_clip(query.clip(mirror), progress)[query.samples]
     lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
     if not lengths.any():
         raise NobodySeen(
-            query.source, "too little of the person can be seen; choose other frames or redraw the box"
+            query.source,
+            "too little of the person or their movement can be seen; choose more frames, or redraw the box",
         )
     return np.asarray(rows / np.maximum(lengths, 1e-20), np.float32)
 
@@ -57,7 +56,7 @@ def rank(
     threads: int | None = None,
 ) -> list[Candidate]:
     """`takes`, closest first; equal ones keep their order. By default every core is used, up to eight."""
-    queries = np.stack([describe_query(index, query, side) for side in (False, True)[: 1 + mirror]])
+    queries = np.stack([describe_query(index, query, side, progress) for side in (False, True)[: 1 + mirror]])
     lengths = {take.motion: len(index.stored[take.motion]) for take in takes}
 
     abandoned = threading.Event()

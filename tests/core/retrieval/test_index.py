@@ -47,7 +47,8 @@ class WristFeature:
         height = body[:, LEFT_WRIST, 2] - body[:, PELVIS, 2]
         return np.column_stack([height, np.full(len(body), 0.2)])[:, None]
 
-    def describe_keypoints(self, keypoints):
+    def describe_clip(self, clip, progress):
+        keypoints = clip.keypoints
         height = (keypoints[:, PELVIS, 1] - keypoints[:, LEFT_WRIST, 1]) / PIXELS_PER_METRE
         return np.column_stack([height, np.full(len(keypoints), 0.2)])
 
