@@ -1,4 +1,4 @@
-"""How much viewing the label suggestions save on V3DR, how well they score frames, and how fast they learn."""
+"""How much viewing the label suggestions save on V3DR, how well they score frames, and their speed."""
 
 import statistics
 
@@ -27,7 +27,8 @@ def viewing(trial):
         savings.append(shuffled / mean)
         report(
             f"{action}: {mean:.0f} ({min(viewed)}–{max(viewed)}); shuffled {shuffled:.0f}, perfect {perfect}",
-            f"{savings[-1]:.1f}× fewer; worst start {shuffled / max(viewed):.1f}×, ceiling {shuffled / perfect:.0f}×",
+            f"{savings[-1]:.1f}× fewer; worst start {shuffled / max(viewed):.1f}×, "
+            f"ceiling {shuffled / perfect:.0f}×",
             "5×, goal 10×",
         )
     report("geometric mean", f"{statistics.geometric_mean(savings):.1f}× fewer")

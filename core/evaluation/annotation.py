@@ -32,7 +32,8 @@ class AnnotationTrial:
     """The finished takes of `truth`, with copies counted once and holding the labels of all of them."""
 
     def __init__(self, library: Library, truth: LabelSet) -> None:
-        done, first = truth.done(), {}
+        done = truth.done()
+        first: dict[str, LibraryTake] = {}
         self._original = {
             take.file: first.setdefault(take.copy_of or take.file, take)
             for take in library.takes

@@ -12,7 +12,7 @@ from .space import Space
 
 # Training sets are capped, so that an answer takes as long to learn from on the last day as on the first.
 _POSITIVES, _NEGATIVES, _HARD_NEGATIVES, _REJECTED, _UNKNOWN = 400, 600, 300, 300, 600
-_REJECTED_WEIGHT = 5.0
+_HARD_WEIGHT, _REJECTED_WEIGHT = 2.0, 10.0
 _LOOSENESS = 0.7
 
 
@@ -55,7 +55,7 @@ def _classifier(kernel: Floats, examples: Examples, linear: Floats) -> Floats:
     hard, easy = np.split(by_likeness, [_HARD_NEGATIVES])
     # Most windows hold no given action, so unknown ones stand in for negatives while those are few.
     groups = [
-        (hard, 1.0),
+        (hard, _HARD_WEIGHT),
         (easy[some(len(easy), _NEGATIVES)], 1.0),
         (examples.rejected[some(len(examples.rejected), _REJECTED)], _REJECTED_WEIGHT),
         (examples.unknown[some(len(examples.unknown), _UNKNOWN)], 1.0),

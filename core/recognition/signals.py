@@ -1,4 +1,6 @@
-"""Frame-by-frame measures of a body that do not depend on where it stands, which way it faces or its size."""
+"""Measures of a body, frame by frame, that do not depend on its place, heading or size."""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -9,8 +11,15 @@ from ..geometry.timing import MATCH_FPS
 from ..geometry.view import heading
 
 
-def signals(body: Floats) -> tuple[Floats, Floats]:
-    """From (T, 15, 3) at 24 fps: (T, n) measures of the whole body, and (T, 2, m) of its two sides.
+class Limb(NamedTuple):
+    measures: Floats
+    """(T, 2, n), left then right. Axes are forward, outward and up."""
+    speed: Floats
+    """(T, 2), of the hand or foot."""
+
+
+def signals(body: Floats) -> tuple[Floats, list[Limb]]:
+    """From (T, 15, 3) at 24 fps: (T, n) measures of the whole body, and those of the arms and the legs.
 
     A mirror image gives the same numbers with the two sides exchanged.
     """
@@ -47,34 +56,33 @@ def signals(body: Floats) -> tuple[Floats, Floats]:
         _length(ankles[:, 0] - ankles[:, 1]),
         _length(wrists[:, 0] - wrists[:, 1]),
     ]
-    left = _side(local, heights, body)
-    right = _side(local[:, joints.MIRROR] * [1, -1, 1], heights[:, joints.MIRROR], body[:, joints.MIRROR])
-    return np.column_stack(whole).astype(np.float32), np.stack([left, right], axis=1).astype(np.float32)
+    # Each array gains an axis of sides, on which the right half is mirrored to look like a left one.
+    local = np.stack([local, local[:, joints.MIRROR] * [1, -1, 1]], axis=1)
+    heights, body = (np.stack([each, each[:, joints.MIRROR]], axis=1) for each in (heights, body))
+    return np.column_stack(whole), [_arm(local, heights), _leg(local, heights, body)]
 
 
-def _side(local: Floats, heights: Floats, body: Floats) -> Floats:
-    """The left side's measures. Axes are forward, outward and up."""
-    shoulder, hip = local[:, joints.LEFT_SHOULDER], local[:, joints.LEFT_HIP]
-    hand, foot = local[:, joints.LEFT_WRIST] - shoulder, local[:, joints.LEFT_ANKLE] - hip
-    return np.column_stack(
-        [
-            hand,
-            local[:, joints.LEFT_ELBOW] - shoulder,
-            heights[:, joints.LEFT_WRIST],
-            _length(hand),
-            _length(local[:, joints.LEFT_WRIST] - local[:, joints.HEAD]),
-            _rate(hand),
-            _length(_rate(hand)),
-            _rate(_length(hand)),
-            foot,
-            local[:, joints.LEFT_KNEE] - hip,
-            heights[:, joints.LEFT_ANKLE],
-            _length(foot),
-            _rate(foot),
-            _length(_rate(body[:, joints.LEFT_ANKLE])),
-            _rate(_length(foot)),
-        ]
+def _arm(local: Floats, heights: Floats) -> Limb:
+    shoulder, elbow, wrist, head = (
+        local[:, :, joint]
+        for joint in (joints.LEFT_SHOULDER, joints.LEFT_ELBOW, joints.LEFT_WRIST, joints.HEAD)
     )
+    speed = _length(_rate(wrist - shoulder))
+    measures = _chain(wrist - shoulder, elbow - shoulder, heights[:, :, joints.LEFT_WRIST], speed)
+    return Limb(np.dstack([*measures, _length(wrist - head)]), speed)
+
+
+def _leg(local: Floats, heights: Floats, body: Floats) -> Limb:
+    hip, knee, ankle = (
+        local[:, :, joint] for joint in (joints.LEFT_HIP, joints.LEFT_KNEE, joints.LEFT_ANKLE)
+    )
+    # Against the ground, so that a planted foot is still.
+    speed = _length(_rate(body[:, :, joints.LEFT_ANKLE]))
+    return Limb(np.dstack(_chain(ankle - hip, knee - hip, heights[:, :, joints.LEFT_ANKLE], speed)), speed)
+
+
+def _chain(end: Floats, middle: Floats, height: Floats, speed: Floats) -> list[Floats]:
+    return [end, middle, height, _length(end), _rate(end), _rate(_length(end)), speed]
 
 
 def _facing(vectors: Floats, angle: Floats) -> Floats:

@@ -10,7 +10,7 @@ from ..progress import Progress
 
 _SAMPLE = 16_000
 _CHUNK = 8_000
-_LINEAR_AXES, _RIDGE = 192, 3.0
+_LINEAR_AXES, _RIDGE, _LEVELLING = 192, 3.0, 0.7
 _KERNEL_AXES, _LANDMARKS, _GAMMA = 96, 384, 0.7
 
 
@@ -48,7 +48,9 @@ def embed(windows: Floats, rows: Ints, progress: Progress) -> Space:
         progress(start, len(rows))
         piece = slice(start, start + _CHUNK)
         principal = (squashed(windows[rows[piece]]) - mean) / deviation @ axes
-        space.linear[piece] = principal / np.sqrt(variances + _RIDGE)
+        white = principal / np.sqrt(variances + _RIDGE)
+        # Otherwise a violent movement would score high for every action.
+        space.linear[piece] = white / (np.linalg.norm(white, axis=1, keepdims=True) + 1e-6) ** _LEVELLING
         space.kernel[piece] = _similarity(principal[:, :_KERNEL_AXES] * near_scale, landmarks) @ mixing
     some = space.kernel[:: len(rows) // _SAMPLE + 1]
     middle, size = some.mean(axis=0), np.sqrt(some.var(axis=0).mean()) + 1e-6

@@ -1,4 +1,4 @@
-"""Proposes intervals in a library's unfinished takes, learning from the labels so far. It reads no descriptions."""
+"""Proposes intervals in a library's unfinished takes, from the labels so far and the motion alone."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -49,7 +49,7 @@ class Suggester:
             self._rows[file] = samples[centres(len(samples))]
 
     def learnable(self, labels: LabelSet, actions: Iterable[str] | None = None) -> list[str]:
-        """The named actions, or else all that have a label in the library. Raises if there is none to learn."""
+        """The named actions, or else all that have a label in the library. Raises if there is none."""
         labelled = {
             folded_name(item.action): item.action for item in labels.intervals if item.take in self._takes
         }
@@ -86,7 +86,7 @@ class Suggester:
                 for file in labelled[action] | refused[action]
             }
             ranked += self._best(action, scores, files, answered, order, top)
-        together = defaultdict(list)
+        together: dict[str, list[Suggestion]] = defaultdict(list)
         for _, suggestions in sorted(ranked, key=lambda item: item[0]):
             together[suggestions[0].interval.take] += suggestions
         return [suggestion for suggestions in together.values() for suggestion in suggestions]

@@ -14,9 +14,9 @@ from ..retrieval.store import Stored, open_store
 from .signals import signals
 
 # Raise this when `describe` or `signals` would give other numbers than before.
-_VERSION = "1"
-_STEP = 8
-_SHORT, _LONG = 25, 61
+_VERSION = "2"
+# In samples at 24 fps.
+_STEP, _SHORT, _EFFORT, _LONG = 8, 25, 49, 61
 
 
 def centres(sample_count: int) -> Ints:
@@ -25,30 +25,37 @@ def centres(sample_count: int) -> Ints:
 
 
 def describe(body: Floats) -> Floats:
-    """(windows, n): each signal now, its range and spread over 1 s and 2.5 s, and its change.
-
-    The two sides enter as their larger and smaller value, so a left kick is described like a right one.
-    """
-    whole, sides = signals(body)
-    series = np.concatenate([whole, sides[:, 0], sides[:, 1]], axis=1)
+    """(windows, n). The busier arm and leg come first, so a left kick is described like a right one."""
+    whole, limbs = signals(body)
     at = centres(len(body))
+    parts = [_statistics(whole, at)]
+    for limb in limbs:
+        effort = _mean(limb.speed**2, _EFFORT, at)
+        both = _statistics(limb.measures, at)
+        parts.append(np.where((effort[:, 0] >= effort[:, 1])[:, None, None, None], both, both[:, ::-1]))
+    described = np.concatenate([part.reshape(len(at), -1) for part in parts], axis=1)
+    # A glitch in a file can give any speed, and the cache holds half precision.
+    return np.asarray(np.clip(described, -1e3, 1e3))
 
-    def mean(values: Floats, size: int, shift: int = 0) -> Floats:
-        return np.asarray(
-            uniform_filter1d(values, size, axis=0, mode="nearest").take(at + shift, 0, mode="clip")
-        )
 
-    statistics = [mean(series, 9), mean(series, _LONG), mean(series, 17, 14) - mean(series, 17, -14)]
+def _statistics(series: Floats, at: Ints) -> Floats:
+    """On a new last axis: the value now and overall, its change, and its range and spread at two scales."""
+    statistics = [
+        _mean(series, 9, at),
+        _mean(series, _LONG, at),
+        _mean(series, 17, at + 14) - _mean(series, 17, at - 14),
+    ]
     for size in (_SHORT, _LONG):
         statistics += [
             maximum_filter1d(series, size, axis=0, mode="nearest")[at],
             minimum_filter1d(series, size, axis=0, mode="nearest")[at],
-            np.sqrt(np.maximum(mean(series**2, size) - mean(series, size) ** 2, 0)),
+            np.sqrt(np.maximum(_mean(series**2, size, at) - _mean(series, size, at) ** 2, 0)),
         ]
-    middle, left, right = np.split(np.stack(statistics, axis=1), [whole.shape[1], -sides.shape[2]], axis=2)
-    described = np.concatenate([middle, np.maximum(left, right), np.minimum(left, right)], axis=2)
-    # A glitch in a file can give any speed, and the cache holds half precision.
-    return np.clip(described.reshape(len(at), -1), -1e3, 1e3)
+    return np.stack(statistics, axis=-1)
+
+
+def _mean(series: Floats, size: int, at: Ints) -> Floats:
+    return np.asarray(uniform_filter1d(series, size, axis=0, mode="nearest").take(at, axis=0, mode="clip"))
 
 
 def described_takes(library: Library, takes: Sequence[LibraryTake], progress: Progress) -> Stored:

@@ -72,7 +72,8 @@ def write_full_intervals(labels: LabelSet, path: Path, takes: Catalogue) -> list
             record.note,
             record.comment,
         ]
-        rows += [[*cells, *facts] for cells in intervals.get(take) or [(take, "", "", "")]]
+        own = [[*interval, *facts] for interval in intervals.get(take, [])]
+        rows += own or [[take, "", "", "", *facts]]
     write_table(path, [*COLUMNS, *rates, *_TAKE_COLUMNS], rows)
     return _in_milliseconds(labels)
 
