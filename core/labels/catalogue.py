@@ -11,6 +11,7 @@ from typing import Protocol
 
 from ..motion.formats.amc import CMU_SUBJECTS_AT_60_FPS
 from ..motion.loading import TAKE_SUFFIXES
+from ..video.reader import VIDEO_SUFFIXES
 from .actions import V3DR_ACTIONS, folded_name
 from .clock import CMU_FPS, MILLISECONDS, Clock, convert, convert_all, length_in
 from .intervals import Interval, Span, lanes, union
@@ -70,10 +71,10 @@ class Catalogue:
         """Choose among the names that a file gives its one recording."""
         return next((name for name in names if self.find(name)), self.current or names[0])
 
-    def place(self, labels: LabelSet) -> LabelSet:
+    def place(self, labels: LabelSet, *, rename: bool = True) -> LabelSet:
         """The labels under the names and on the rows of the takes at hand. Other takes stay as they are."""
         records: dict[str, TakeRecord] = {}
-        targets = {name: self.find(name) or [name] for name in labels.takes}
+        targets = {name: (rename and self._meant(name, labels)) or [name] for name in labels.takes}
         for name, record in labels.takes.items():
             for file in targets[name]:
                 records.setdefault(file, replace(record, clock=self._clock(file, record.clock)))
@@ -111,6 +112,13 @@ class Catalogue:
             else file
             for file in listed
         }
+
+    def _meant(self, name: str, labels: LabelSet) -> list[str]:
+        """As `find`, except that a file which has labels of its own is never taken for its namesake."""
+        suffix, clock = _path(name).suffix, labels.takes[name].clock
+        if suffix in VIDEO_SUFFIXES and clock and clock.fps != MILLISECONDS.fps:
+            return [file for file in self.find(name) if _path(file).suffix in VIDEO_SUFFIXES]
+        return [file for file in self.find(name) if suffix not in TAKE_SUFFIXES or file not in labels.takes]
 
     def _clock(self, file: str, stated: Clock | None) -> Clock | None:
         if file in self.clocks:

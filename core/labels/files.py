@@ -127,7 +127,7 @@ def write_labels(
     # A path such as out.boris or project.motrellis would be taken for something else when opened.
     if suffix and suffix not in entry.suffixes:
         raise FileError(path, f"{entry.title} files end in {entry.suffixes[0]}; choose such a name")
-    placed = takes.place(replace(labels, notices=[]))
+    placed = takes.place(labels, rename=False)
     names = takes.short_names(placed.takes)
     order = {take: position for position, take in enumerate(placed.takes)}
     intervals = sorted(placed.intervals, key=lambda item: (order[item.take], item.start, item.action))

@@ -60,6 +60,11 @@ class LabelSet:
         return lengths
 
 
+def joined_notes(first: str, second: str) -> str:
+    """Both notes, without repeating one."""
+    return first if f"; {second};" in f"; {first};" else "; ".join(filter(None, (first, second)))
+
+
 def some_of(names: Iterable[str]) -> str:
     """Enough names for a message."""
     listed = list(dict.fromkeys(names))

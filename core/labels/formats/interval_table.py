@@ -7,7 +7,7 @@ from ...tables import Row, column_key, read_table, write_table
 from ..catalogue import Catalogue
 from ..clock import MILLISECONDS
 from ..intervals import Interval, by_take
-from ..labelset import LabelSet, Status, TakeRecord, some_of
+from ..labelset import LabelSet, Status, TakeRecord, joined_notes, some_of
 from .rates import RATE_COLUMNS, rate_cells, rate_columns, read_clock
 
 COLUMNS = ("take", "action", "start", "stop")
@@ -42,12 +42,11 @@ def _updated(record: TakeRecord, row: Row, is_interval: bool) -> TakeRecord:
         record = replace(record, status=_STATUSES[column_key(stated)])
     elif not is_interval:
         record = replace(record, status=Status.DONE)
-    note, comment = _joined(record.note, row.text("note")), _joined(record.comment, row.text("comment"))
+    note, comment = (
+        joined_notes(record.note, row.text("note")),
+        joined_notes(record.comment, row.text("comment")),
+    )
     return replace(record, note=note, comment=comment, clock=record.clock or clock)
-
-
-def _joined(earlier: str, text: str) -> str:
-    return earlier if text in earlier else f"{earlier}; {text}" if earlier else text
 
 
 def write_intervals(labels: LabelSet, path: Path, takes: Catalogue) -> list[str]:

@@ -104,6 +104,17 @@ def test_spellings_of_one_action_are_joined_and_listed(read):
     assert "“Hop.” as “hop”" in labels.notices[0]
 
 
+def test_a_video_or_another_file_keeps_its_labels_apart_from_a_take_of_the_same_name(tmp_path):
+    names = ["still.bvh", "still.mp4", "old/still.bvh"]
+    labels = LabelSet(
+        [],
+        [Interval(name, "walk", 1, 5) for name in names],
+        dict.fromkeys(names, TakeRecord(clock=Clock(24))),
+    )
+    write_labels(labels, tmp_path / "out.csv", takes=TAKES)
+    assert read_labels(tmp_path / "out.csv", TAKES).intervals == labels.intervals
+
+
 def test_a_name_that_two_takes_share_is_not_guessed(read):
     labels = read("take,action,start,stop\nwalk,run,0,5\n")
     assert labels.intervals == [Interval("walk", "run", 0, 5)]
