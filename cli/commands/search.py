@@ -1,5 +1,4 @@
 import json
-import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +19,7 @@ from ...core.retrieval.search import search
 from ...core.retrieval.sources import open_query
 from ..console import progress_bar, warn
 from ..libraries import FeaturesOption, index_library, reading_project
+from ..ranges import FramesOption, parse_range
 
 
 def command(
@@ -27,9 +27,7 @@ def command(
         list[str] | None, typer.Argument(metavar="QUERY...", help="Videos, keypoint files (.npz) or takes.")
     ] = None,
     library: Annotated[Path | None, typer.Option(help="A folder of BVH or ASF/AMC takes.")] = None,
-    frames: Annotated[
-        str | None, typer.Option(metavar="A:B", help="Frames A up to but not including B, counted from 0.")
-    ] = None,
+    frames: FramesOption = None,
     person: Annotated[int | None, typer.Option(help="Who to search for; by default the first.")] = None,
     boxes: Annotated[
         Path | None, typer.Option(help="A CSV of frame,person,x,y,width,height to track from.")
@@ -49,7 +47,7 @@ def command(
 ) -> None:
     """Find the stretches of mocap that move like each query. A lower score is closer."""
     find_method(method)
-    frame_range = None if frames is None else _parse_range(frames)
+    frame_range = parse_range(frames)
     given_boxes = read_boxes(boxes) if boxes else []
     failed = False
     with reading_project(project) as opened:
@@ -77,14 +75,6 @@ def command(
             print(text, flush=True)
     if failed:
         raise typer.Exit(1)
-
-
-def _parse_range(text: str) -> FrameRange:
-    if found := re.fullmatch(r"\s*(\d{0,18})\s*:\s*(\d{0,18})\s*", text):
-        start, stop = int(found[1] or 0), int(found[2] or sys.maxsize)
-        if start < stop:
-            return start, stop
-    raise MotrellisError(f"--frames {text} is not a range; give A:B with A less than B, such as 10:60")
 
 
 def _open(

@@ -38,16 +38,16 @@ METHODS = {
     method.name: method
     for method in (
         Method(
-            "sln-dtw-smooth",
-            "SLN-DTW, smoothed",
-            "Any stretch of a take, at a steady speed near the query's",
-            Warping(local_mean=True, bend_weight=1.15),
-        ),
-        Method(
             "sln-dtw",
             "SLN-DTW",
             "Any stretch of a take, at any speed, by mean cost",
             Warping(local_mean=True),
+        ),
+        Method(
+            "sln-dtw-smooth",
+            "SLN-DTW, smoothed",
+            "Any stretch of a take, at a steady speed near the query's",
+            Warping(local_mean=True, bend_weight=1.15),
         ),
         Method("ss-dtw", "SS-DTW", "Any stretch of a take, at any speed, by total cost", Warping()),
         Method(
@@ -66,7 +66,7 @@ METHODS = {
         ),
     )
 }
-DEFAULT_METHOD = "ss-dtw"
+DEFAULT_METHOD = "sln-dtw"
 
 
 def find_method(name: str) -> Method:

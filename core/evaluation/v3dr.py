@@ -45,8 +45,10 @@ class V3dr:
         return np.array([take.file in files for take in takes])
 
     def chance(self, action: str) -> float:
-        """The average precision at which a query counts when nobody is found in it."""
-        return float(self.holding(action, self.takes).mean())
+        """The expected average precision of a shuffled list."""
+        right, count = self.holding(action, self.takes).sum(), len(self.takes)
+        others_right = (right - 1) / max(count - 1, 1)
+        return float(others_right + (1 - others_right) * np.mean(1 / np.arange(1, count + 1)))
 
     def average_precision(self, action: str, ranked: Sequence[LibraryTake]) -> float:
         ranks = 1 + np.flatnonzero(self.holding(action, ranked))

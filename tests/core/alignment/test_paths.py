@@ -184,5 +184,5 @@ def test_a_long_query_against_a_short_take_has_a_finite_score():
 
 def test_methods_are_found_however_they_are_typed():
     assert find_method("SLN_DTW+smooth") is METHODS["sln-dtw-smooth"]
-    with pytest.raises(MotrellisError, match="choose from sln-dtw-smooth"):
+    with pytest.raises(MotrellisError, match="choose from sln-dtw, "):
         find_method("fastdtw")

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 
 from motrellis.core.evaluation.v3dr import ListedQuery, V3dr, means_by_action, read_query_list
@@ -36,7 +38,13 @@ def test_a_query_with_nobody_counts_at_chance_and_actions_weigh_the_same(v3dr, i
     other = performance("throw", seed=1)
     query = query_of(filmed(other.take), span(other, "throw overhead"))
     precisions = v3dr.evaluate(index, [("throw overhead", query), ("throw overhead", None), ("walk", None)])
-    assert means_by_action(precisions) == {"throw overhead": (1 + 1 / 4) / 2, "walk": 1 / 2}
+    expected = {"throw overhead": (1 + v3dr.chance("throw overhead")) / 2, "walk": v3dr.chance("walk")}
+    assert means_by_action(precisions) == expected
+
+
+def test_chance_is_the_mean_over_every_order(v3dr):
+    precisions = [v3dr.average_precision("walk", order) for order in permutations(v3dr.takes)]
+    assert v3dr.chance("walk") == pytest.approx(sum(precisions) / len(precisions))
 
 
 def test_a_query_list_keeps_the_benchmarks_actions(tmp_path):
