@@ -60,7 +60,7 @@ def command(
     template, clicked, boxes = None, [], []
     if project is not None:
         with Project.open(project, read_only=True) as opened:
-            video = video or opened.video
+            video = video or _clicked_video(opened)
             if video is not None:
                 template, clicked = opened.court.template(video), opened.court.clicks(video)
                 boxes = opened.search.boxes(video)
@@ -95,6 +95,12 @@ def command(
     for style, path in videos.items():
         with progress_bar(f"Writing {path.name}") as progress:
             export_video(video, calibration, template, path, style, progress, inputs)
+
+
+def _clicked_video(project: Project) -> Path | None:
+    """The current video may be another workspace's, so the only one with clicks comes first."""
+    clicked = [video for video in project.media.videos() if project.court.clicks(video)]
+    return clicked[0] if len(clicked) == 1 else project.video
 
 
 def _court(name: str | None, size: str | None, stored: Court | None) -> Court:

@@ -35,7 +35,7 @@ def plain_homography(calibration: FrameCalibration, court: Court, size: tuple[in
     floor, pixels = court_in_view(calibration, court, size)
     if len(pixels) < 12 or min(len(np.unique(axis)) for axis in pixels.T) < 3:
         return facing(calibration.homography)
-    start = np.asarray(cv2.findHomography(floor, pixels)[0])
+    start = np.asarray(cv2.findHomography(floor, pixels)[0], float)
     tables = [np.column_stack([floor, pixels, np.full(len(floor), _FLOOR_WEIGHT / len(floor))])]
     for marks in (court.fine_points[0][::16], np.array(list(court.landmarks.values())).reshape(-1, 2)):
         seen = calibration.to_pixels(marks)

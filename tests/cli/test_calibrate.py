@@ -74,7 +74,7 @@ def test_a_still_is_snapped_to_its_paint_unless_asked_not_to(calibrate, tmp_path
     )
 
 
-def test_a_project_supplies_the_video_court_and_clicks(cli, tmp_path):
+def test_a_project_supplies_the_video_court_and_clicks(cli, tmp_path, pictures):
     video = tmp_path / "game.mp4"
     with Project.create(tmp_path / "game.motrellis") as project:
         project.video = video
@@ -84,6 +84,7 @@ def test_a_project_supplies_the_video_court_and_clicks(cli, tmp_path):
         with project.edit("Click"):
             project.court.set_template(video, NBA)
             project.court.set_clicks(video, CLICKS)
+        project.video = film(tmp_path / "other.mp4", pictures[:2])
 
         assert worst_px(cli("calibrate", "--project", "game.motrellis").out) < 0.5
         assert worst_px(cli("calibrate", "game.mp4", "--project", "game.motrellis").out) < 0.5

@@ -25,6 +25,7 @@ from .seeds import ClickedFrames
 from .survey import Survey, kept_size, survey_video
 
 _STEPS_A_NODE = 3
+_STEPS_A_GROUP = 35
 
 
 def calibrate_video(
@@ -67,7 +68,7 @@ def _propagate(
 
     survey = survey_video(video, progress)
     groups = clicked_groups(survey, clicked.clicks)
-    step = _stepper(progress, _STEPS_A_NODE * sum(len(group.frames) for group in groups))
+    step = _stepper(progress, sum(_STEPS_A_NODE * len(group.frames) + _STEPS_A_GROUP for group in groups))
     scene = Scene(court, video.size, video.times, picture if use_paint else None, step)
     frames: list[FrameCalibration | None] = [None] * video.frame_count
     models: dict[int, str] = {}

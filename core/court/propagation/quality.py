@@ -34,11 +34,11 @@ def assess(rig: Rig) -> Assessment:
     clicks = np.zeros(len(misses))
     clicks[list(rig.group.clicks)] = [rig.click_miss(node) for node in rig.group.clicks]
     spread = np.array([_spread(rig, node, changes[:, node]) for node in range(len(misses))])
-    # Clicks are a few pixels off themselves, so only a larger disagreement is held against the frame.
     strain = _strain(rig)
     # Missing paint may be hidden or blurred. With the matches strained as well, the court is surely lost.
     unconfirmed = shortfall * (_UNCONFIRMED_PX * rig.scene.unit + 10 * strain)
     unconfirmed[_lost(rig, shortfall)] = _LOST_PX * rig.scene.unit
+    # Clicks are a few pixels off themselves, so only a larger disagreement is held against the frame.
     parts = spread, misses, strain, unconfirmed, clicks - 5 * rig.scene.unit
     errors = np.linalg.norm(np.maximum(parts, 0), axis=0)
     return Assessment(errors, shortfall > 0.7, float(np.median(changes[..., 3].std(axis=0))))

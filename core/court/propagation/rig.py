@@ -44,11 +44,8 @@ class Rig:
     def loosened(self) -> "Rig":
         """A fixed rig whose position may creep, to take up a pitch that is not quite the template's."""
         loose = copy(self)
-        loose.own, loose.states, loose.sightings = (
-            state.MOVING_SLOTS,
-            self.states.copy(),
-            dict(self.sightings),
-        )
+        loose.own = state.MOVING_SLOTS
+        loose.states, loose.sightings = self.states.copy(), dict(self.sightings)
         return loose
 
     def calibration(self, node: int) -> FrameCalibration:
@@ -84,7 +81,7 @@ class Rig:
 
     def adjust(self, iterations: int, leniency: float = 1.0) -> None:
         """Adjust all posed nodes together, with the lens and, if fixed, the position."""
-        self.states = solve(self.states, *self._whole_problem(), iterations, leniency)
+        self.states = solve(self.states, *self._whole_problem(), iterations, leniency, self.scene.step)
 
     def plausible_changes(self, count: int) -> Floats:
         return plausible_changes(self.states, *self._whole_problem(), count)

@@ -57,11 +57,17 @@ def unknowns(count: int, nodes: Sequence[int] | Ints, own: slice, shared: Sequen
 
 
 def solve(
-    states: Floats, columns: Ints, factors: Sequence[Factor], iterations: int = 8, leniency: float = 1.0
+    states: Floats,
+    columns: Ints,
+    factors: Sequence[Factor],
+    iterations: int,
+    leniency: float = 1.0,
+    step: Callable[[], None] = lambda: None,
 ) -> Floats:
     """The adjusted states. A `leniency` over 1 tolerates larger residuals, for a start that is far off."""
     damping, cost = 1e-7, _cost(states, factors, leniency)
     for _ in range(iterations):
+        step()
         hessian, gradient = _normal_equations(states, columns, factors, leniency, None)
         while damping < 1e3:
             trial = states - np.r_[_solve_linear(hessian, gradient, damping)[:, 0], 0][columns]

@@ -43,7 +43,10 @@ def test_outliers_do_not_pull_the_camera():
     camera, factor = aimed(-6), seen_by([aimed(-6)])
     factor.data[1][0, :, :12] += 25
     solved = solve(
-        state.state_of(aimed(-6.05))[None], unknowns(1, [0], state.FIXED_SLOTS), [replace(factor, outlier=1)]
+        state.state_of(aimed(-6.05))[None],
+        unknowns(1, [0], state.FIXED_SLOTS),
+        [replace(factor, outlier=1)],
+        8,
     )
 
     assert state.calibrations_of(solved)[0].to_pixels(POSITIONS) == pytest.approx(
@@ -58,7 +61,7 @@ def test_plausible_changes_match_the_scatter_of_noisy_solves():
         np.tile(state.state_of(cameras[0]), (count, 1)),
         unknowns(count, range(count), state.FIXED_SLOTS),
     )
-    scatter = solve(start, columns, [seen_by(cameras, noise=1)])[:, :4].std(axis=0)
+    scatter = solve(start, columns, [seen_by(cameras, noise=1)], 8)[:, :4].std(axis=0)
     predicted = plausible_changes(start, columns, [seen_by(cameras)], 4)[..., :4].std(axis=(0, 1))
 
     assert predicted == pytest.approx(scatter, rel=0.25)
