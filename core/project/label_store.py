@@ -10,7 +10,7 @@ from pathlib import Path
 from ..labels.actions import V3DR_ACTIONS
 from ..labels.clock import Clock, convert_all
 from ..labels.intervals import Interval, Span, subtract
-from ..labels.labelset import LabelSet, Status, TakeRecord
+from ..labels.labelset import LabelSet, Status, TakeRecord, joined_notes
 from .action_store import ActionStore
 from .annotators import FIRST_ANNOTATOR, Annotators
 from .database import Database
@@ -164,14 +164,10 @@ class LabelStore:
 
 def joined_reviews(old: TakeRecord, new: TakeRecord) -> TakeRecord:
     """Both notes, and the old status unless it was only 'to do'."""
-
-    def joined(first: str, second: str) -> str:
-        return first if f"; {second};" in f"; {first};" else "; ".join(filter(None, (first, second)))
-
     return TakeRecord(
         new.status if old.status is Status.TO_DO else old.status,
-        joined(old.note, new.note),
-        joined(old.comment, new.comment),
+        joined_notes(old.note, new.note),
+        joined_notes(old.comment, new.comment),
         kept={**new.kept, **old.kept},
     )
 
