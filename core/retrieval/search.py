@@ -10,11 +10,13 @@ from ..alignment.methods import DEFAULT_METHOD, find_method
 from ..alignment.paths import Pins
 from ..geometry.body import mirrored
 from ..progress import Progress, no_progress
+from .guidance import Guidance
 from .index import Index
 from .inspection import align_take
 from .query import Query
 from .ranking import Candidate, describe_query, rank
 from .results import Inspection, Match, Results
+from .steering import steered
 from .viewpoint import best_view
 
 
@@ -26,13 +28,19 @@ def search(
     mirror: bool = True,
     progress: Progress = no_progress,
     pins: Mapping[str, Pins] | None = None,
+    guidance: Guidance | None = None,
 ) -> Results:
     """The `top` takes, closest first, with copies folded in; 0 gives every take, copies too.
 
     `pins`, by take file, steer the path of a match but never change its score or rank.
+    `guidance` filters and reorders the matches, and leaves their scores and paths as they were.
     """
     started, library = time.perf_counter(), index.library
     candidates = rank(index, query, library.takes, find_method(method), mirror, progress)
+    if guidance:
+        candidates = steered(index, candidates, guidance)
+    if not candidates:
+        return Results([], False, time.perf_counter() - started)
     if top:
         best_copies: dict[str, Candidate] = {}
         for found in candidates:
