@@ -73,10 +73,10 @@ class PoseFeature:
 
     def describe_keypoints(self, keypoints: Floats) -> Floats:
         """A relation fades to its mean as its joints' confidence falls, and then favours no take."""
-        known = np.isfinite(keypoints).all(axis=-1)
+        known = np.asarray(np.isfinite(keypoints).all(axis=-1))
         joint_weights = np.where(known, keypoints[..., 2] / _SURE_CONFIDENCE, 0).clip(0, 1).astype(np.float32)
         poses = np.where(known[..., None], keypoints[..., :2], 0)
-        seen: Bools = (joint_weights > 0).sum(axis=1) >= _FEWEST_JOINTS
+        seen = (joint_weights > 0).sum(axis=1) >= _FEWEST_JOINTS
         seen &= np.ptp(poses, axis=1).sum(axis=1) > 0
         weights = relation_weights(joint_weights * seen[:, None])
         values = sized_relations(poses, self.mean[DISTANCES], weights[DISTANCES]) - self.mean[:, None]
