@@ -1,4 +1,4 @@
-"""Find takes by words in their path, description and labels. Light enough for the window to import at start."""
+"""Find takes by words in their path, description and labels. Light enough to import at start."""
 
 import re
 import unicodedata
