@@ -190,7 +190,7 @@ class _Suspects:
             return replace(
                 problem,
                 message=f"{problem.message} Check their names, the court and its size. "
-                "A wide-angle lens needs seven or more clicks, or some along the lines.",
+                "A wide-angle lens may need more clicks, or some along the lines.",
             )
         blamed = self.blame(problem, culprits, "The others agree without {}.")
         remedy = "Remove it" if len(culprits) == 1 else "Remove them"

@@ -21,6 +21,7 @@ Fault = Literal["too few", "too many", "outside", "collinear", "mirrored", "mism
 
 _CLICK_NOISE_PX = 0.5
 _SIGNIFICANCE = 0.005
+_WIDE_ANGLE_MISS = 0.007
 
 
 class UnusableClicks(MotrellisError):
@@ -40,7 +41,8 @@ def fit_clicks(
     """Fit the clicks of one frame, whose picture is `size` (width, height). A `guess` only saves time."""
     constraints = Constraints(clicks, court)
     fit = fit_homography(constraints, size, guess)
-    fit = _with_lens(fit, clicks, court, size)
+    lensed = _with_lens(fit, clicks, court, size)
+    fit = _as_action_camera(fit, constraints, size) if lensed is fit else lensed
     positions = FrameCalibration(fit.homography, None, fit.distortion).to_court(constraints.pixels)
     camera = recover_camera(fit.homography, size, positions, fit.distortion).camera
     return FrameCalibration(fit.homography, camera, fit.distortion, float(np.sqrt(fit.squares / len(clicks))))
@@ -179,3 +181,29 @@ def _with_lens(plain: Adjustment, clicks: Sequence[Click], court: Court, size: t
                 if squares < best.squares:
                     return plain
     return best
+
+
+def _as_action_camera(plain: Adjustment, constraints: Constraints, size: tuple[int, int]) -> Adjustment:
+    """Five or six clicks cannot prove distortion alone. It is believed if they fit badly without it, and
+    with it come out as a wide-angle camera's, which a wrong click would hardly arrange.
+    """
+    spare = constraints.equations - UNKNOWNS
+    if spare < 2:
+        return plain
+
+    def miss(fit: Adjustment) -> tuple[float, Camera]:
+        """What neither the fit nor the nearest camera explains, as a share of the picture's diagonal."""
+        positions = FrameCalibration(fit.homography, None, fit.distortion).to_court(constraints.pixels)
+        recovery = recover_camera(fit.homography, size, positions, fit.distortion)
+        squares = fit.squares + len(positions) * recovery.misfit_px**2
+        return float(np.sqrt(squares / (spare + 1)) / np.hypot(*size)), recovery.nearest
+
+    without = miss(plain)[0]
+    if without < _WIDE_ANGLE_MISS * 0.5:
+        return plain
+    fit = adjust(constraints.misses, plain.homography, None, constraints.pixels, size, 1)
+    if np.isnan(FrameCalibration(fit.homography, None, fit.distortion).to_court(constraints.pixels)).any():
+        return plain
+    with_lens, camera = miss(fit)
+    barrel = camera.focal < 0.7 * max(size) and -0.45 < camera.k1 < 0
+    return fit if barrel and with_lens < min(_WIDE_ANGLE_MISS, 0.7 * without) else plain

@@ -69,7 +69,8 @@ def _left_out(
     rest = Constraints([*clicks[:index], *clicks[index + 1 :]], court)
     if rest.rank() < UNKNOWNS:
         return np.nan, np.nan
-    fit = adjust(rest.misses, whole.homography, whole.distortion, rest.pixels, size, bool(whole.distortion))
+    lens_terms = int(whole.distortion is not None and rest.equations > UNKNOWNS + 1)
+    fit = adjust(rest.misses, whole.homography, whole.distortion, rest.pixels, size, lens_terms)
     return click_error(clicks[index], court, FrameCalibration(fit.homography, None, fit.distortion))
 
 

@@ -12,7 +12,8 @@ _MARGIN = 0.05
 
 def top_down_area(court: Court) -> Floats:
     """[[least x, least y], [greatest x, greatest y]]: the court and a margin round it."""
-    return np.add(court.bounds, _MARGIN * max(court.size) * np.array([[-1], [1]]))
+    margin = _MARGIN * max(court.size)
+    return np.array([court.bounds[0] - margin, court.bounds[1] + margin])
 
 
 def rectify(picture: Picture, calibration: FrameCalibration, court: Court, width: int) -> Picture:

@@ -26,7 +26,7 @@ class CourtState(QObject):
     def __init__(self, bench: Workbench, parent: QObject) -> None:
         super().__init__(parent)
         self.bench = bench
-        self.court = load_court("nba")
+        self.court = self._unchosen = load_court("nba")
         self.frames: dict[int, list[Click]] = {}
         self.frame = 0
         self.following = Following(bench, self)
@@ -64,7 +64,9 @@ class CourtState(QObject):
 
     def open_video(self) -> None:
         """Clicks that were left in the project are followed at once, which the cache makes quick."""
-        self.frames, self._fit = {}, None
+        self.frames, self.frame, self._fit = {}, 0, None
+        # A video with no court of its own starts with the last one's.
+        self._unchosen = self.court
         self._reviews.clear()
         self.reload()
         if any(len(own) >= 4 for own in self.frames.values()):
@@ -72,7 +74,7 @@ class CourtState(QObject):
 
     def reload(self) -> None:
         video, store = self.bench.video, self.bench.project.court
-        court = (video and store.template(video.path)) or self.court
+        court = (video and store.template(video.path)) or self._unchosen
         if court != self.court:
             self.court, self._fit = court, None
             self._reviews.clear()

@@ -137,3 +137,12 @@ def test_the_broadcast_clips_clicks_give_a_camera_in_the_stands(real_data):
     found = review(read_clicks(real_data / "court/clips/nba_nyk_bos.clicks.csv", NBA))
     assert found.problem is None
     assert found.calibration.camera.position == pytest.approx((0, -34, 13), abs=1.5)
+
+
+@pytest.mark.parametrize("count", [5, 6, 7])
+def test_a_few_right_clicks_from_an_action_camera_are_not_called_mismatched(count):
+    in_view = landmark_clicks(ACTION, noise=0.7)
+    random = np.random.default_rng(0)
+    for _ in range(8):
+        problem = review([in_view[index] for index in random.permutation(len(in_view))[:count]]).problem
+        assert problem is None or problem.fault != "mismatched"

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from motrellis.core.court.symmetry import reflected
+from motrellis.core.court.template import load_court
 from support.court_views import (
     BROADCAST,
     NBA,
@@ -169,3 +170,9 @@ def test_a_turned_diagram_is_clicked_where_it_is_drawn(user):
     assert upright.x() > 0 > turned.y()
     user.click_landmark("far right corner", (100, 100))
     assert user.stored[0].landmark == "far right corner"
+
+
+def test_the_very_first_choice_of_court_can_be_undone(user):
+    user.state.choose_court(load_court("tennis"))
+    press(user.window, "Ctrl+Z")
+    assert user.state.court == NBA
