@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from ..arrays import Bools, Floats, Picture
 from ..court.propagation.flow import inside
@@ -14,6 +15,7 @@ PERSON_PX = 160
 _MARGIN = 0.2
 _SEED_SPACING_PX = 5
 _LEAST_TEXTURE = 0.001
+_MISS_PX, _MISS_SHARE = 1.0, 0.25
 _CAMERA_PX = 320
 _FEWEST_CORNERS = 16
 _LEAST_SPREAD = 0.12
@@ -29,6 +31,8 @@ class Flow:
     zoom: float
     field: Floats
     """(rows, columns, 4): the motion in x and y, and the change in brightness with it and without it."""
+    reliable: Bools
+    """(rows, columns): where the flow back returns to the start, which a covered point does not."""
     seeds: Floats
     """(n, 2): the points of a grid over the box that have texture enough to be followed."""
 
@@ -50,27 +54,31 @@ class Flow:
             for picture, matrix in ((before, window), (after, camera @ window))
         )
         rows, columns = np.indices((height, width), np.float32)
-        pixels = np.dstack([columns, rows])
         motion = _dense_flow(first, second)
-        followed = cv2.remap(
-            second, pixels + motion, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-        )
+        x, y = columns + motion[..., 0], rows + motion[..., 1]
+        followed = cv2.remap(second, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        back = cv2.remap(_dense_flow(second, first), x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        miss, speed = (np.hypot(flow[..., 0], flow[..., 1]) for flow in (motion + back, motion))
+        reliable = miss < _MISS_PX * max(zoom, 1) + _MISS_SHARE * speed
         changes = [
             cv2.blur(cv2.absdiff(first, other).astype(np.float32), (3, 3)) for other in (followed, second)
         ]
 
         grid = np.s_[_SEED_SPACING_PX // 2 :: _SEED_SPACING_PX, _SEED_SPACING_PX // 2 :: _SEED_SPACING_PX]
-        texture, seeds = cv2.cornerMinEigenVal(first, 3)[grid], origin + pixels[grid] / zoom
+        texture, seeds = (
+            cv2.cornerMinEigenVal(first, 3)[grid],
+            origin + np.dstack([columns[grid], rows[grid]]) / zoom,
+        )
         wanted = inside(seeds - box[:2], tuple(box[2:])) & inside(seeds, before.shape[::-1])
         wanted &= texture > _LEAST_TEXTURE * texture.max(where=wanted, initial=0)
-        return cls(camera, origin, zoom, np.dstack([motion / zoom, *changes]), seeds[wanted])
+        return cls(camera, origin, zoom, np.dstack([motion / zoom, *changes]), reliable, seeds[wanted])
 
     def at(self, points: Floats) -> tuple[Floats, Bools]:
-        """The (n, 4) field at (n, 2) points, and whether each is in the window."""
+        """The (n, 4) field at (n, 2) points, and whether each can be followed."""
         places = np.rint((points - self.origin) * self.zoom)
         within = inside(places, self.field.shape[1::-1])
         columns, rows = np.where(within[:, None], places, 0).astype(int).T
-        return self.field[rows, columns], within
+        return self.field[rows, columns], within & self.reliable[rows, columns]
 
 
 def camera_motion(before: Picture, after: Picture, box: Floats | None) -> Floats:
@@ -102,9 +110,10 @@ def camera_motion(before: Picture, after: Picture, box: Floats | None) -> Floats
     return np.array([[1, 0, shift[0]], [0, 1, shift[1]], [0, 0, 1]])
 
 
-def _dense_flow(first: Picture, second: Picture) -> Floats:
+def _dense_flow(first: MatLike, second: MatLike) -> Floats:
     """Dense inverse search, down to patches small enough for a forearm."""
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     search.setFinestScale(0)
-    search.setVariationalRefinementIterations(2)
+    search.setPatchStride(3)
+    search.setVariationalRefinementIterations(0)
     return np.asarray(cv2.medianBlur(search.calc(first, second, np.empty(0, np.float32)), 3))

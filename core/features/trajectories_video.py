@@ -78,13 +78,11 @@ def _remembered(video: Video, boxes: Floats | None, sampled: Ints, number: int, 
     unusable = contextlib.suppress(OSError, ValueError, EOFError, zipfile.BadZipFile)
     with unusable, (folder / "block.npz").open("rb") as file:
         return dict(np.load(file))
-    tips, steps, ends = [np.empty((0, 2))], [np.empty((0, STEPS, 2))], [np.empty(0)]
-    for end, (found_tips, found_steps) in _follow(video, sampled[samples], regions, progress):
-        tips.append(found_tips)
-        steps.append(found_steps)
-        ends.append(np.full(len(found_tips), samples[end]))
-    block = {"tips": tips, "steps": steps, "ends": ends}
-    arrays = {name: np.concatenate(parts, dtype=np.float32) for name, parts in block.items()}
+    found: list[tuple[Floats, Floats, Floats]] = [(np.empty((0, 2)), np.empty((0, STEPS, 2)), np.empty(0))]
+    for end, (tips, steps) in _follow(video, sampled[samples], regions, progress):
+        found.append((tips, steps, np.full(len(tips), float(samples[end]))))
+    columns = (np.concatenate(parts, dtype=np.float32) for parts in zip(*found, strict=True))
+    arrays = dict(zip(("tips", "steps", "ends"), columns, strict=True))
     with replacing(cache.entry("trajectories", key) / "block.npz") as partial:
         np.savez(partial, allow_pickle=False, **arrays)
     cache.trim(keep=folder)
@@ -114,12 +112,12 @@ class _Cohort:
 
     def advance(self, flow: Flow, share: float, move: bool, size: tuple[int, int]) -> None:
         """`share` is the length of a sample over the time between the flow's two frames."""
-        values, within = flow.at(self.points)
+        values, followed = flow.at(self.points)
         self.steps.append(share * values[:, :2])
         self.changes += values[:, 2:]
         if move and len(self.points):
             self.points = cv2.perspectiveTransform((self.points + values[:, :2])[None], flow.camera)[0]
-        self.alive &= within & inside(self.points, size)
+        self.alive &= followed & inside(self.points, size)
 
     def survivors(self, stature: float) -> tuple[Floats, Floats]:
         """Last points and steps, without the static, the jumping and those that the flow dragged along."""
