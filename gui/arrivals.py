@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.errors import EXPECTED_FAILURES, FileError
+from ..core.labels.files import FORMATS, recognise
 from ..core.motion.loading import TAKE_SUFFIXES, find_takes, load_take
 from ..core.project.project import SUFFIX, Project
 from ..core.video.reader import Video, open_video
@@ -17,10 +18,11 @@ class Arrival:
     other_videos: list[Path] = field(default_factory=list)
     library: Path | None = None
     take: Path | None = None
+    labels: Path | None = None
 
     @property
     def name(self) -> str:
-        source = self.video.path if self.video else self.library or self.take
+        source = self.video.path if self.video else self.library or self.take or self.labels
         return source.stem if source else "Untitled"
 
 
@@ -41,6 +43,9 @@ def sort_paths(paths: Sequence[Path]) -> Arrival:
         elif path.suffix.lower() in TAKE_SUFFIXES:
             load_take(path)
             arrival.take = path
+        elif any(path.suffix.lower() in each.suffixes for each in FORMATS.values()):
+            recognise(path)
+            arrival.labels = path
         else:
             videos.append(path)
     if videos:

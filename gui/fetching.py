@@ -66,11 +66,7 @@ class Fetcher:
 
     def _import_labels(self, path: Path) -> None:
         self._window.note.hide()
-        if self._window.view is None:
-            self._window.opener.new_project()
-        if self._window.view:
-            self._window.view.show_workspace("Label")
-            self._window.opener.open([path])
+        self._window.opener.open([path])
 
     def _choose_model(self) -> None:
         if folder := dialogs.ask_folder(self._window, "Choose the folder that holds the pose model"):

@@ -75,7 +75,7 @@ class Playhead(QObject):
     def play(self) -> None:
         if self.playing or self.length < 2:
             return
-        start, stop = self._played_range()
+        start, stop = self.played_range()
         if not start <= self.frame < stop - 1:
             self.seek(start)
         self._last_tick = time.perf_counter()
@@ -132,7 +132,7 @@ class Playhead(QObject):
         start, stop = max(0, int(marks[0])), min(self.length, int(marks[1]))
         return (start, stop) if start < stop else None
 
-    def _played_range(self) -> Range:
+    def played_range(self) -> Range:
         return self.marks if self.looping and self.marks else (0, self.length)
 
     def _show(self, frame: int) -> None:
@@ -144,7 +144,7 @@ class Playhead(QObject):
         now = time.perf_counter()
         self._position_s += (now - self._last_tick) * self.speed
         self._last_tick = now
-        start, stop = self._played_range()
+        start, stop = self.played_range()
         if self._position_s < self._times[stop]:
             self._show(self._clamped(int(np.searchsorted(self._times, self._position_s, "right")) - 1))
         elif self.looping:

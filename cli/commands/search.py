@@ -12,10 +12,14 @@ from ...core.features.choices import DEFAULT_FEATURE
 from ...core.motion.loading import AUTOMATIC
 from ...core.people.boxes import read_boxes
 from ...core.people.tracks import Box
+from ...core.project.judgement_store import Asked
 from ...core.project.project import Project
+from ...core.project.search_options import SearchOptions
+from ...core.retrieval.guidance import Guidance
 from ...core.retrieval.query import FrameRange, Query
 from ...core.retrieval.results import Match, Results
 from ...core.retrieval.search import search
+from ...core.retrieval.snippet import export_match
 from ...core.retrieval.sources import open_query
 from ..console import progress_bar, warn
 from ..libraries import FeaturesOption, index_library, reading_project
@@ -37,11 +41,29 @@ def command(
     top: Annotated[int, typer.Option(min=0, help="How many matches; 0 ranks every take, copies too.")] = 20,
     mirror: Annotated[bool, typer.Option(help="Also match mirror images of the takes.")] = True,
     paths: Annotated[bool, typer.Option(help="Give each match's path in the JSON.")] = True,
+    words: Annotated[
+        str, typer.Option(help="Search only takes with these in their path, description or labels.")
+    ] = "",
+    use_labels: Annotated[
+        bool, typer.Option("--use-labels", help="Rank by labels and descriptions too.")
+    ] = False,
+    perceptual: Annotated[
+        bool | None,
+        typer.Option(
+            help="Use the metric that the project's marks and labels teach; by default as in the window."
+        ),
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="OUT.bvh", help="Write the best match of one query.")
+    ] = None,
+    warp: Annotated[
+        bool, typer.Option("--warp", help="Export in the query's timing, not the take's own.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each query.")] = False,
     project: Annotated[
         Path | None,
         typer.Option(
-            help="Use this project's video, library, ranges, boxes, pins and overrides, unless given."
+            help="Use this project's video, library, ranges, boxes, pins, overrides, marks and labels."
         ),
     ] = None,
 ) -> None:
@@ -53,16 +75,27 @@ def command(
     with reading_project(project) as opened:
         if not queries and not (opened and opened.video):
             raise MotrellisError("no query was given; name a video, a keypoint file or a take")
+        if export and len(queries or []) > 1:
+            raise MotrellisError("--export writes one match; give one query")
         index = index_library(library, opened, features)
+        # Pins, marks and labels name takes by their place in the project's own library.
+        own = opened if opened and opened.library == index.library.folder else None
+        if perceptual is None:
+            perceptual = own is None or SearchOptions.of(own.state).perceptual
+        intervals = own.labels.label_set().intervals if own else []
         for name in queries or [str(opened and opened.video)]:
             source = Path(name)
             try:
                 query = _open(source, frame_range, person, given_boxes, opened)
-                # Pins name takes by their place in the project's own library.
-                own_library = opened and opened.library == index.library.folder
-                pins = opened.search.all_pins(source) if opened and own_library else {}
+                pins = own.search.all_pins(source) if own else {}
+                marks, earlier = own.judgements.about(Asked.of(query)) if own else ([], [])
+                guidance = Guidance(marks, earlier, intervals, words, perceptual, use_labels)
                 with progress_bar(f"Searching for {source.name}") as progress:
-                    results = search(index, query, method, top, mirror, progress, pins)
+                    results = search(index, query, method, top, mirror, progress, pins, guidance)
+                if not results.matches:
+                    raise MotrellisError(f"no take has all of the words {words!r}; give fewer")
+                if export:
+                    export_match(index.library, query, results.matches[0], export, warp)
             except EXPECTED_FAILURES as error:
                 failed = True
                 warn(describe(error))
@@ -83,6 +116,8 @@ def _open(
     overrides = AUTOMATIC
     if project:
         frames = frames or project.search.range(source)
+        if person is None and project.video == source.resolve():
+            person = project.state.get("person")
         boxes = boxes or project.search.boxes(source)
         overrides = project.overrides.all(source.parent).get(source.name, AUTOMATIC)
     with progress_bar(f"Reading {source.name}") as progress:

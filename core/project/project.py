@@ -16,6 +16,7 @@ from .changes import Change
 from .court_store import CourtStore
 from .database import Database
 from .faults import explaining
+from .judgement_store import JudgementStore
 from .label_store import LabelStore
 from .media import Media, full_path, stored_path
 from .override_store import OverrideStore
@@ -38,6 +39,7 @@ class Project:
         self.state = State(database)
         self.media = Media(database, self.state)
         self.search = SearchStore(database, self.media)
+        self.judgements = JudgementStore(database, self.media)
         self.overrides = OverrideStore(database, self.media)
         self.court = CourtStore(database, self.media)
         self.labels = LabelStore(database, self.media, self.state)

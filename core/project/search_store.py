@@ -81,11 +81,11 @@ class SearchStore:
         )
 
     def _find(self, source: Path) -> int | None:
-        return self._media.find(source, _kind(source))
+        return self._media.find(source, source_kind(source))
 
     def _register(self, source: Path) -> int:
-        return self._media.register(source, _kind(source))
+        return self._media.register(source, source_kind(source))
 
 
-def _kind(source: Path) -> Kind:
+def source_kind(source: Path) -> Kind:
     return "take" if source.suffix.lower() in TAKE_SUFFIXES else "video"

@@ -1,6 +1,6 @@
 """What to search for: one person over a range of a video, or a range of a take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,6 +44,10 @@ class Query:
     """How many samples of `surroundings` come before the first."""
     origin: Footage | Projection | None = None
     """What `surroundings` were taken from, unless that was a keypoint file."""
+    person: int = 0
+    """Who is followed in a video."""
+    times: Floats = field(default_factory=lambda: np.empty(0))
+    """The seconds of every frame of the source."""
 
     @property
     def view(self) -> View | None:
@@ -88,7 +92,8 @@ class Query:
         keypoints = tracks.body(person)[sampled[around]]
         footage = Footage(source, tracks.boxes[tracks.row(person)], sampled[around])
         origin = None if source.suffix.lower() == ".npz" else footage
-        return cls(source, start, stop, sampled[within], keypoints, within.start - around.start, origin)
+        lead, person = within.start - around.start, tracks.people[tracks.row(person)]
+        return cls(source, start, stop, sampled[within], keypoints, lead, origin, person, tracks.times)
 
     @classmethod
     def from_take(cls, source: Path, take: "Take", frames: FrameRange | None = None) -> "Query":
@@ -99,7 +104,8 @@ class Query:
         within, around = _samples_in(sampled, start, stop)
         origin = Projection(take.body(sampled[around]), _three_quarter_view(take.body(sampled[within])))
         keypoints = np.insert(project(origin.body, origin.view), 2, 1.0, axis=-1)
-        return cls(source, start, stop, sampled[within], keypoints, within.start - around.start, origin)
+        lead, times = within.start - around.start, np.arange(take.frame_count) / take.fps
+        return cls(source, start, stop, sampled[within], keypoints, lead, origin, times=times)
 
 
 def _samples_in(sampled: Ints, start: int, stop: int) -> tuple[slice, slice]:

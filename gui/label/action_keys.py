@@ -53,7 +53,7 @@ class ActionKeys(QObject):
     def follow(self, frame: int) -> None:
         """Playback that jumps back, as it does when it loops, ends whatever is open."""
         if self._starts and self._playhead.playing and frame < self._frame:
-            start, stop = self._played_range()
+            start, stop = self._playhead.played_range()
             self._frame = stop - 1 if frame == start else self._frame
             self.finish_all()
         self._frame = frame
@@ -121,11 +121,7 @@ class ActionKeys(QObject):
         if not playhead.playing:
             return playhead.frame
         late = round(self.reaction_ms / 1000 * playhead.speed * playhead.fps)
-        return max(playhead.frame - late, min(self._played_range()[0], playhead.frame))
-
-    def _played_range(self) -> Span:
-        playhead = self._playhead
-        return playhead.marks if playhead.looping and playhead.marks else (0, playhead.length)
+        return max(playhead.frame - late, min(self._playhead.played_range()[0], playhead.frame))
 
 
 def _between(one: int, other: int) -> Span:

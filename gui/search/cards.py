@@ -13,6 +13,7 @@ from ..theme import Theme
 from ..widgets import AnyIndex, plain_tip
 from .aligned import Aligned
 from .captions import view_text, whole_text
+from .finder import Found
 
 _CARD_HEIGHT = 78
 _THUMBNAIL_WIDTH = 62
@@ -34,9 +35,10 @@ class CardList(QListView):
         self._timer = QTimer(self, interval=1000 // _THUMBNAIL_FPS)
         self._timer.timeout.connect(self._animate)
 
-    def show_results(self, aligned: list[Aligned]) -> None:
+    def show_results(self, found: Found | None) -> None:
         self._cards.beginResetModel()
-        self._cards.aligned = aligned
+        self._cards.aligned = found.aligned if found else []
+        self._cards.verdicts = [found.verdict(each.match.file) for each in found.aligned] if found else []
         self._cards.endResetModel()
 
     def show_rank(self, rank: int) -> None:
@@ -56,6 +58,7 @@ class _Cards(QAbstractListModel):
     def __init__(self, parent: CardList) -> None:
         super().__init__(parent)
         self.aligned: list[Aligned] = []
+        self.verdicts: list[bool | None] = []
 
     def rowCount(self, parent: AnyIndex = QModelIndex()) -> int:  # noqa: B008 - Qt's signature
         return 0 if parent.isValid() else len(self.aligned)
@@ -103,8 +106,13 @@ class _CardPainter(QStyledItemDelegate):
         copies = (
             f"+{len(match.copies)} {'copy' if len(match.copies) == 1 else 'copies'}" if match.copies else ""
         )
+        score, score_colour = {
+            None: (f"{match.score:.3f}", colours.accent),
+            True: ("✓ right", colours.good),
+            False: ("✗ wrong", colours.bad),
+        }[self._cards.verdicts[rank]]
         lines = (
-            (f"{rank + 1}   {match.take}", bold, colours.text, f"{match.score:.3f}", colours.accent),
+            (f"{rank + 1}   {match.take}", bold, colours.text, score, score_colour),
             (
                 match.description or f"frames {match.start}–{match.stop - 1}",
                 font,

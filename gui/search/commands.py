@@ -60,6 +60,14 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
         query("next_item", "Next mark, box or pin", partial(_jump, workspace, 1), keys=("Ctrl+Right",)),
         results("previous", "Previous result", lambda: finder.select(finder.rank - 1), keys=("PgUp", "Up")),
         results("next", "Next result", lambda: finder.select(finder.rank + 1), keys=("PgDown", "Down")),
+        results("right", "This result is right", partial(finder.judge, True), keys=("Y",), icon="check"),
+        results("wrong", "This result is wrong", partial(finder.judge, False), keys=("N",), icon="close"),
+        results(
+            "unjudge",
+            "Remove this query's marks",
+            finder.forget_judgements,
+            enabled=lambda: finder.found and finder.found.guidance.judgements,
+        ),
         results("grid", "Show the best six, or the match", partial(_swap_grid, workspace), keys=("G",)),
         results(
             "similar",
@@ -95,6 +103,32 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
             for layer, title, key, icon in (
                 ("pose", "2D pose", "K", "vector-polyline"),
                 ("match", "Match over the person", "M", "human"),
+            )
+        ),
+        Action(
+            "show_trajectories",
+            "Trajectories",
+            workspace.trajectories.toggle,
+            "View",
+            ("T",),
+            "weather-windy",
+            "layers",
+            checked=lambda: workspace.trajectories.shown,
+        ),
+        *(
+            Action(
+                name,
+                title,
+                partial(finder.options.toggle, name),
+                "Search",
+                icon=icon,
+                group="options",
+                checked=partial(finder.options.is_on, name),
+            )
+            for name, title, icon in (
+                ("mirror", "Find mirror images too", "flip-horizontal"),
+                ("perceptual", "Learn which differences matter from my marks and labels", "school-outline"),
+                ("use_labels", "Rank by labels and descriptions too", "tag-search-outline"),
             )
         ),
         export(

@@ -1,39 +1,32 @@
 """The Search workspace's tool bar: who, by which method, and go."""
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from ...core.alignment.methods import METHODS
+from ...core.features.choices import FEATURES
 from ..actions import ActionTable
-from ..widgets import choice, describe_control, plain_label, row, show_choice
-from ..workbench import Workbench
-from .finder import Finder, Options
+from ..widgets import choice, row, show_choice
+from .finder import Finder
 from .subject import Subject
-
-_STATE = "search options"
 
 
 class Controls(QObject):
     new_person_wanted = Signal(int)
 
-    def __init__(
-        self, bench: Workbench, subject: Subject, finder: Finder, commands: ActionTable, bar: QToolBar
-    ) -> None:
+    def __init__(self, subject: Subject, finder: Finder, commands: ActionTable, bar: QToolBar) -> None:
         super().__init__(bar)
-        self._bench, self._subject, self._finder, self._commands = bench, subject, finder, commands
+        self._subject, self._finder, self._commands = subject, finder, commands
+        options = finder.options
         self.person = choice("Person", {}, "Whose motion to search for", characters=13)
         self.method = choice("Alignment method", {method.title: name for name, method in METHODS.items()})
         for number, method in enumerate(METHODS.values()):
             self.method.setItemData(number, method.summary, Qt.ItemDataRole.ToolTipRole)
-        self.mirror = QCheckBox("Mirror images")
-        self.mirror.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe_control(
-            self.mirror, "Mirror images", "Also find the motion done with left and right swapped"
+        self.feature = choice(
+            "Feature", {title: name for name, title in FEATURES.items()}, "What is compared"
         )
-        stored = bench.project.state.get(_STATE) or {}
-        show_choice(self.method, stored.get("method", finder.options.method))
-        self.mirror.setChecked(stored.get("mirror", finder.options.mirror))
-        finder.options = self._options()
+        show_choice(self.method, options.now.method)
+        show_choice(self.feature, options.now.feature)
 
         self.search = QToolButton()
         self.search.setMinimumWidth(110)
@@ -46,28 +39,18 @@ class Controls(QObject):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._person_slot = bar.addWidget(self.person)
         bar.addSeparator()
-        bar.addActions([commands["show_pose"], commands["show_match"], commands["pin"]])
+        bar.addActions([commands[name] for name in ("show_pose", "show_match", "show_trajectories", "pin")])
         stretch = QWidget()
         stretch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(stretch)
-        bar.addWidget(
-            row(plain_label("Align by", "muted"), self.method, self.mirror, self.search, spacing=10)
-        )
+        bar.addActions([commands[name] for name in ("mirror", "perceptual", "use_labels")])
+        bar.addWidget(row(self.feature, self.method, self.search, margin=2))
 
         self.person.activated.connect(self._choose_person)
-        self.method.activated.connect(self._change_options)
-        self.mirror.clicked.connect(self._change_options)
+        self.method.activated.connect(lambda: options.change(method=self.method.currentData()))
+        self.feature.activated.connect(lambda: options.change(feature=self.feature.currentData()))
         subject.changed.connect(self._list_people)
         self._list_people()
-
-    def _options(self) -> Options:
-        return Options(self.method.currentData(), self.mirror.isChecked())
-
-    def _change_options(self) -> None:
-        options = self._finder.options = self._options()
-        self._bench.remember(_STATE, {"method": options.method, "mirror": options.mirror})
-        if self._finder.found:
-            self._commands["search"].trigger()
 
     def _list_people(self) -> None:
         subject = self._subject

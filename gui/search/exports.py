@@ -1,31 +1,28 @@
 """Asks where a match or the panels should go, and writes them there."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from ...core.geometry.timing import frames_at_even_times
-from ...core.motion.loading import save_take
 from ...core.progress import Progress
-from ...core.retrieval.snippet import snippet, warped_snippet
+from ...core.retrieval.snippet import export_match
 from .. import dialogs
 from ..workbench import Workbench
 from .finder import Finder
 from .movie import PanelMovie
-from .subject import Subject
 
 
 class Exports:
-    def __init__(self, bench: Workbench, subject: Subject, finder: Finder, parent: QWidget) -> None:
-        self._bench, self._subject, self._finder, self._parent = bench, subject, finder, parent
+    def __init__(self, bench: Workbench, finder: Finder, parent: QWidget) -> None:
+        self._bench, self._finder, self._parent = bench, finder, parent
 
     def export_match(self, warped: bool) -> None:
         assert self._finder.found and self._finder.current
         library, match = self._finder.found.index.library, self._finder.current.match
-        times, inputs = self._subject.times, self._inputs()
+        query = self._finder.found.query
         stem = f"{match.take} {'warped' if warped else f'{match.start}-{match.stop - 1}'}"
         chosen = dialogs.ask_output(self._parent, "Export the match", stem, {"BVH": [".bvh"]})
         if chosen is None:
@@ -33,9 +30,7 @@ class Exports:
         path = chosen[0]
 
         def write(progress: Progress) -> None:
-            save_take(
-                warped_snippet(library, match, times) if warped else snippet(library, match), path, inputs
-            )
+            export_match(library, query, match, path, warped)
 
         self._bench.jobs.start(
             f"write {path}", f"Writing {path.name}", write, lambda _: self._bench.notify(f"Wrote {path}")
@@ -48,11 +43,6 @@ class Exports:
         if chosen := dialogs.ask_output(
             self._parent, "Export the panels", f"{query.source.stem} {match.take}", kinds
         ):
-            frames, fps = frames_at_even_times(self._subject.times, query.start, query.stop)
+            frames, fps = frames_at_even_times(query.times, query.start, query.stop)
             movie = PanelMovie(self._bench, draw, self._parent)
-            movie.write(chosen[0], np.round(frames).astype(int), fps, self._inputs())
-
-    def _inputs(self) -> list[Path]:
-        assert self._finder.found and self._finder.current
-        library = self._finder.found.index.library
-        return [self._finder.found.query.source, library.folder / self._finder.current.match.file]
+            movie.write(chosen[0], np.round(frames).astype(int), fps, [query.source])

@@ -5,27 +5,28 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.alignment.methods import DEFAULT_METHOD
 from ...core.arrays import Ints
 from ...core.errors import Cancelled
+from ...core.features.choices import load_feature
+from ...core.labels.intervals import Interval
 from ...core.progress import Progress
+from ...core.project.judgement_store import Asked
+from ...core.project.search_options import SearchOptions
+from ...core.retrieval.guidance import Guidance, Judgement
 from ...core.retrieval.query import Query
 from ...core.retrieval.results import Inspection, Match, Results
 from ..jobs import failure_text
 from ..panels.warp import Pair
 from ..workbench import Workbench
 from .aligned import Aligned
+from .options import Options
 
 if TYPE_CHECKING:
     from ...core.retrieval.index import Index
 
-RESULTS_SHOWN = 50
+RESULTS_SHOWN = 40
 
-
-@dataclass(frozen=True)
-class Options:
-    method: str = DEFAULT_METHOD
-    mirror: bool = True
+_LIVE_SECONDS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +35,16 @@ class Found:
 
     index: "Index"
     query: Query
-    options: Options
+    options: SearchOptions
+    guidance: Guidance
     results: Results
     aligned: list[Aligned]
+
+    def verdict(self, file: str) -> bool | None:
+        """Whether the user marked this take, or a copy of it, right."""
+        library = self.index.library
+        same = {file, *library.copies(library.take(file))}
+        return next((each.right for each in self.guidance.judgements if each.file in same), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +64,8 @@ class Finder(QObject):
         super().__init__(parent)
         self._bench = bench
         self._index: Index | None = None
-        self.options = Options()
+        self._intervals: list[Interval] | None = None
+        self.options = Options(bench, self)
         self.compared_method: str | None = "cc"
         self.found: Found | None = None
         self.rank = 0
@@ -70,19 +79,32 @@ class Finder(QObject):
     def busy(self) -> bool:
         return self._bench.jobs.is_running("search")
 
+    @property
+    def quick(self) -> bool:
+        """Whether searching is fast enough for the results to follow the range as it is dragged."""
+        found = self.found
+        return (
+            found is not None and found.options == self.options.now and found.results.seconds < _LIVE_SECONDS
+        )
+
+    def forget_labels(self) -> None:
+        """They are read once, not on every search: a large project has many."""
+        self._intervals = None
+
     def clear(self) -> None:
+        self.forget_labels()
         self._bench.jobs.drop("search")
         self._show(None)
 
     def search(self, query: Query) -> None:
-        library, options, index = self._bench.library, self.options, self._index
+        library, options, index = self._bench.library, self.options.now, self._index
         assert library is not None
-        if index is None or index.library is not library:
+        if index is None or index.library is not library or index.feature.name != options.feature:
 
             def build(progress: Progress) -> "Index":
                 from ...core.retrieval.index import open_index
 
-                return open_index(library, progress)
+                return open_index(library, progress, load_feature(options.feature))
 
             def go_on(built: "Index") -> None:
                 self._index = built
@@ -90,17 +112,52 @@ class Finder(QObject):
 
             self._bench.jobs.start("search", "Indexing the library", build, go_on, self._fail)
         else:
-            pins = self._bench.project.search.all_pins(query.source)
+            project = self._bench.project
+            if self._intervals is None:
+                self._intervals = project.labels.label_set().intervals
+            pins, marks = project.search.all_pins(query.source), project.judgements.about(Asked.of(query))
+            guidance = Guidance(
+                *marks, self._intervals, options.words, options.perceptual, options.use_labels
+            )
 
             def work(progress: Progress) -> Found:
                 from ...core.retrieval.search import search
 
-                results = search(index, query, options.method, RESULTS_SHOWN, options.mirror, progress, pins)
+                results = search(
+                    index,
+                    query,
+                    options.method,
+                    RESULTS_SHOWN,
+                    options.mirror,
+                    progress,
+                    pins,
+                    guidance=guidance,
+                )
                 aligned = [Aligned.of(match, library) for match in results.matches]
-                return Found(index, query, options, results, aligned)
+                return Found(index, query, options, guidance, results, aligned)
 
-            self._bench.jobs.start("search", "Searching", work, self._show, self._fail)
+            self._bench.jobs.start("search", "" if self.quick else "Searching", work, self._show, self._fail)
         self.results_changed.emit()
+
+    def judge(self, right: bool) -> None:
+        """Mark the selected result, or take the same mark off again."""
+        if not (self.found and self.current):
+            return
+        asked, match, store = Asked.of(self.found.query), self.current.match, self._bench.project.judgements
+        if self.found.verdict(match.file) is right:
+            self._bench.edit("Remove the mark", lambda: store.remove(asked, match.file))
+        else:
+            judgement = Judgement(match.file, match.start, match.stop, match.mirrored, right)
+            self._bench.edit(
+                f"Mark {match.take} {'right' if right else 'wrong'}", lambda: store.set(asked, judgement)
+            )
+
+    def forget_judgements(self) -> None:
+        if found := self.found:
+            store, files = self._bench.project.judgements, [each.file for each in found.guidance.judgements]
+            self._bench.edit(
+                "Remove the marks", lambda: [store.remove(Asked.of(found.query), file) for file in files]
+            )
 
     def select(self, rank: int) -> None:
         if self.found and rank != self.rank and 0 <= rank < len(self.found.aligned):
@@ -160,7 +217,14 @@ class Finder(QObject):
 
     def _show(self, found: Found | None) -> None:
         self._bench.jobs.drop("inspect")
-        self.found, self.rank, self.detail = found, 0, None
+        open_ranks = (
+            (rank for rank, each in enumerate(found.aligned) if found.verdict(each.match.file) is None)
+            if found
+            else iter(())
+        )
+        self.found, self.rank = found, next(open_ranks, 0)
+        # The old alignment stays until the new one is ready, so that the panel does not flicker.
+        self.detail = self.detail if self.current else None
         self.results_changed.emit()
         self.selection_changed.emit()
         self.detail_changed.emit()

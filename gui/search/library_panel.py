@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from ...core.errors import FileError
 from ...core.motion.take import Overrides, Take
+from ...core.retrieval.words import word_filter
 from ..jobs import failure_text
 from ..widgets import AnyIndex, column, plain_label, plain_tip, push_button
 from ..workbench import Workbench
@@ -24,13 +25,13 @@ class _Files(QAbstractListModel):
         self.rows: list[tuple[str, str, bool]] = []
 
     def refill(self, wanted: str) -> None:
-        library, words = self._bench.library, wanted.casefold().split()
+        library, passes = self._bench.library, word_filter(wanted, ())
         rows = []
         if library:
             rows = [(*_explained(failure, library.folder), True) for failure in library.failures]
             rows += [(take.file, take.description, False) for take in library.takes]
         self.beginResetModel()
-        self.rows = [row for row in rows if all(word in f"{row[0]} {row[1]}".casefold() for word in words)]
+        self.rows = [row for row in rows if passes(*row[:2])]
         self.endResetModel()
 
     def rowCount(self, parent: AnyIndex = QModelIndex()) -> int:  # noqa: B008 - Qt's signature

@@ -1,18 +1,32 @@
 """The results, under a line that says how far they can be trusted."""
 
+from PySide6.QtWidgets import QLineEdit, QToolButton
+
+from ..actions import ActionTable
 from ..panels.placeholder import Placeholder
-from ..widgets import column, plain_label, set_role
+from ..widgets import column, describe_control, plain_label, row, set_role
 from ..workbench import Workbench
 from .cards import CardList
 from .finder import Finder, Found
 
 
 class ResultsPanel(Placeholder):
-    def __init__(self, bench: Workbench, finder: Finder) -> None:
+    def __init__(self, bench: Workbench, finder: Finder, commands: ActionTable) -> None:
+        self.words = QLineEdit(finder.options.now.words, placeholderText="Only takes with these words")
+        self.words.setClearButtonEnabled(True)
+        describe_control(
+            self.words, "Filter", "Search only takes whose name, description or labels have these words"
+        )
         self.verdict = plain_label(wrap=True)
-        self.verdict.setContentsMargins(8, 0, 8, 2)
+        self.verdict.setContentsMargins(6, 0, 6, 2)
         self.cards = CardList(bench.theme)
-        super().__init__(bench.theme, column(self.verdict, self.cards, spacing=2), "format-list-numbered")
+        judges = [QToolButton(), QToolButton()]
+        for button, name in zip(judges, ("right", "wrong"), strict=True):
+            button.setDefaultAction(commands[name])
+        content = column(row(self.words, *judges, margin=4, spacing=2), self.verdict, self.cards, spacing=0)
+        super().__init__(bench.theme, content, "format-list-numbered")
+        self.words.textChanged.connect(lambda text: finder.options.change(words=text))
+        self.words.returnPressed.connect(self.words.clearFocus)
         self._bench, self._finder = bench, finder
         self._listed: Found | None = None
         self.cards.selectionModel().currentChanged.connect(lambda index: finder.select(index.row()))
@@ -23,7 +37,7 @@ class ResultsPanel(Placeholder):
         found = self._finder.found
         if found is not self._listed:
             self._listed = found
-            self.cards.show_results(found.aligned if found else [])
+            self.cards.show_results(found)
         if found:
             self._judge(found)
             self.show_content()
@@ -40,7 +54,9 @@ class ResultsPanel(Placeholder):
     def _judge(self, found: Found) -> None:
         takes, seconds = len(found.index.library.takes), found.results.seconds
         text = f"Frames {found.query.start}–{found.query.stop - 1} in {takes:,} takes, {seconds:.2f} s"
-        if self._finder.busy:
+        if not found.aligned:
+            text = "No take has all of these words."
+        elif self._finder.busy and not self._finder.quick:
             text = "Searching…"
         elif found.results.nothing_close:
             text = "Nothing close in this library. These are only the least unlike."

@@ -99,13 +99,13 @@ class Subject(QObject):
             "" if self.keypoints is not None else "Nobody was found. Press B and drag a box round the person."
         )
 
-    def query(self) -> Query:
+    def query(self, marks: Range | None) -> Query:
         assert self.source is not None
         if self.take:
-            return Query.from_take(self.source, self.take.take, self.marks)
+            return Query.from_take(self.source, self.take.take, marks)
         if self.tracks is None:
             raise MotrellisError(self.status())
-        return Query.from_tracks(self.source, self.tracks, self.person, self.marks)
+        return Query.from_tracks(self.source, self.tracks, self.person, marks)
 
     def restore(self) -> None:
         stored = self._bench.project.state.get(_STATE)

@@ -1,9 +1,11 @@
 """Joins the Search workspace's panels to the query, the results and the playhead."""
 
+import contextlib
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
 
 from ...core.errors import MotrellisError
 from ..panels.placeholder import Placeholder
@@ -22,6 +24,7 @@ from .query_panel import QueryPanel
 from .query_timeline import QueryTimeline
 from .results_panel import ResultsPanel
 from .subject import Subject
+from .trajectories import TrajectoryLayer
 
 _FRAME_STATE = "frame of Search"
 _RESULTS_STATE = "results shown"
@@ -34,12 +37,16 @@ class SearchWorkspace(Workspace):
         super().__init__(bench)
         self.subject = Subject(bench, self)
         self.finder = Finder(bench, self)
-        self.exports = Exports(bench, self.subject, self.finder, self)
+        self.exports = Exports(bench, self.finder, self)
         self.query_panel = QueryPanel(bench, self.subject)
         self.match_panel = MatchPanel(bench.theme)
         self.alignment = AlignmentPanel(bench, self.finder)
         self.grid = MatchGrid(bench, self.finder)
-        self.results = ResultsPanel(bench, self.finder)
+        self.trajectories = TrajectoryLayer(
+            bench, self.subject, self.query_panel.video, self.match_panel.figure
+        )
+        self.commands.add(search_actions(self))
+        self.results = ResultsPanel(bench, self.finder, self.commands)
         self.library_panel = LibraryPanel(bench)
         self.timeline = QueryTimeline(bench, self.subject, self.finder)
         self.previewed: Pair | None = None
@@ -47,9 +54,9 @@ class SearchWorkspace(Workspace):
         self._search_when_ready = bool(
             bench.project.state.get(_RESULTS_STATE, bench.project.state.get("generated"))
         )
+        self._following = False
         self._add_docks()
-        self.commands.add(search_actions(self))
-        self.controls = Controls(bench, self.subject, self.finder, self.commands, self.toolbar)
+        self.controls = Controls(self.subject, self.finder, self.commands, self.toolbar)
 
         self.subject.replaced.connect(self._take_source)
         self.subject.changed.connect(self._go_on)
@@ -64,6 +71,9 @@ class SearchWorkspace(Workspace):
         bench.video_changed.connect(self._take_video)
         bench.model_installed.connect(lambda: self.subject.track(again_if_failed=True))
         bench.edited.connect(self._follow_edit)
+        self.finder.options.changed.connect(self._search_again)
+        self.finder.results_changed.connect(self._go_on_following)
+        bench.playhead.marks_changed.connect(self._follow_marks)
         bench.playhead.transport_changed.connect(self._remember_frame)
         bench.jobs.changed.connect(self._show_state)
         self._has_had_video = bench.video is not None
@@ -116,6 +126,7 @@ class SearchWorkspace(Workspace):
         frame = stored.get(source.name, marks[0] if marks else first) if source else 0
         times = self.subject.times
         self.bench.playhead.load(len(times), self.subject.fps, frame, marks, times if len(times) else None)
+        self.finder.forget_labels()
         self.subject.track()
         self._go_on()
 
@@ -130,6 +141,7 @@ class SearchWorkspace(Workspace):
         covered = aligned is not None and aligned.covers(frame)
         self.query_panel.show_frame(frame, aligned, self.previewed)
         self.grid.show_frame(frame)
+        self.trajectories.show_frame(frame, aligned if covered else None)
         if pair:
             remark = ": P pins this pair" if self.previewed else "" if covered else " (outside the query)"
             self.match_panel.show_frame(pair[1], remark)
@@ -210,11 +222,29 @@ class SearchWorkspace(Workspace):
             self.bench.notify("Choose a folder of mocap to search in.")
         elif self.subject.source:
             try:
-                self.finder.search(self.subject.query())
+                self.finder.search(self.subject.query(self.subject.marks))
             except MotrellisError as error:
                 self.bench.warn(str(error))
 
+    def _search_again(self) -> None:
+        if found := self.finder.found:
+            self.finder.search(found.query)
+
+    def _follow_marks(self) -> None:
+        self._following = self.active and self.finder.quick
+        self._go_on_following()
+
+    def _go_on_following(self) -> None:
+        """Each search ends before the next starts, or a steady drag would never show a result."""
+        if self._following and not self.finder.busy:
+            self._following = False
+            # On its way, the range may pass over frames that show nobody.
+            with contextlib.suppress(MotrellisError):
+                self.finder.search(self.subject.query(self.bench.playhead.marks))
+
     def _follow_edit(self, tables: frozenset[str]) -> None:
+        if "judgements" in tables:
+            self._search_again()
         if "pins" in tables:
             self.finder.inspect()
         if self.active and tables & {"ranges", "boxes"}:
@@ -238,7 +268,8 @@ class SearchWorkspace(Workspace):
     def _show_selection(self) -> None:
         aligned, playhead = self.finder.current, self.bench.playhead
         self.match_panel.show_match(aligned)
-        if self.active and aligned and not aligned.covers(playhead.frame):
+        dragging = QApplication.mouseButtons() and self.timeline.underMouse()
+        if self.active and aligned and not aligned.covers(playhead.frame) and not dragging:
             playhead.seek(int(aligned.match.path[0, 0]))
         self._show_path()
 

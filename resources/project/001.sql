@@ -26,6 +26,14 @@ CREATE TABLE pins (
     PRIMARY KEY (source, take, source_frame, take_frame)
 ) WITHOUT ROWID;
 
+-- A result marked right or wrong, for one person over a range of a source.
+CREATE TABLE judgements (
+    source INTEGER REFERENCES media, person INTEGER, source_start INTEGER, source_stop INTEGER,
+    take INTEGER REFERENCES media, start INTEGER NOT NULL, stop INTEGER NOT NULL,
+    mirrored INTEGER NOT NULL, is_right INTEGER NOT NULL,
+    PRIMARY KEY (source, person, source_start, source_stop, take)
+) WITHOUT ROWID;
+
 -- NULL leaves a value to be worked out from the file.
 CREATE TABLE overrides (
     take INTEGER PRIMARY KEY REFERENCES media, unit_m REAL, up_axis TEXT, leading_t_pose INTEGER, fps REAL

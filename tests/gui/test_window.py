@@ -106,6 +106,13 @@ def test_moved_media_are_reported_and_found_in_one_go(window, demo, tmp_path, mo
     assert window.view.workspace.subject.marks is not None
 
 
+def test_a_label_file_dropped_on_any_workspace_goes_to_the_label_workspace(window, demo):
+    drop(window, demo.parent / "library")
+    drop(window, demo.parent / "labels.csv")
+    assert window.view.workspace.name == "Label"
+    assert "kick" in {interval.action for interval in window.view.bench.project.labels.label_set().intervals}
+
+
 def test_a_second_window_cannot_take_an_open_project(make_window, window, demo):
     open_paths(window, demo)
     second = make_window()

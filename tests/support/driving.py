@@ -67,3 +67,8 @@ def drop(window, *paths):
     QApplication.sendEvent(window, QDragEnterEvent(QPointF(window.rect().center()), *how))
     QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *how))
     settle(window)
+
+
+def choose(combo, data):
+    combo.setCurrentIndex(combo.findData(data))
+    combo.activated.emit(combo.currentIndex())

@@ -11,7 +11,9 @@ from motrellis.core.labels.labelset import LabelSet, Status, TakeRecord
 from motrellis.core.motion.take import Overrides
 from motrellis.core.people.tracks import Box
 from motrellis.core.project import schema
+from motrellis.core.project.judgement_store import Asked
 from motrellis.core.project.project import Project
+from motrellis.core.retrieval.guidance import Judgement
 
 TAKES = ["a.bvh", "b.bvh", "deep/c.bvh"]
 BOX = Box(3, 1, 0.1 + 0.2, 20.5, 30.0, 80.0)
@@ -20,6 +22,7 @@ CLICKS = [
     Click(0, 1.0, 2.0, "centre"),
     Click(0, 3.0, 4.0, line="halfway"),
 ]
+JUDGEMENT = Judgement("b.bvh", 60, 90, mirrored=True, right=False)
 OVERRIDES = Overrides(unit_m=0.01, leading_t_pose=False, fps=60.0)
 LABELS = LabelSet(
     intervals=[
@@ -53,6 +56,7 @@ def full_project(folder):
         project.search.set_range(video, (5, 50))
         project.search.set_box(video, BOX)
         project.search.set_pins(video, "b.bvh", [(7, 70)])
+        project.judgements.set(Asked(video, 1, 5, 50), JUDGEMENT)
         project.overrides.set("deep/c.bvh", OVERRIDES)
         project.court.set_template(video, load_court("tennis"))
         project.court.set_clicks(video, CLICKS)

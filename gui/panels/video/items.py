@@ -88,6 +88,23 @@ class PoseItem(_Overlay):
                 painter.drawEllipse(joints[joint], 1.3 * width, 1.3 * width)
 
 
+class TrailsItem(_Overlay):
+    def __init__(self) -> None:
+        super().__init__()
+        self.trails: Floats = np.empty((0, 2, 2))
+        self.setZValue(-30)
+
+    def set_trails(self, trails: Floats) -> None:
+        self.trails = trails
+        self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pg.mkPen("#ffd84d", width=1))
+        for trail in self.trails.tolist():
+            painter.drawPolyline([QPointF(x, y) for x, y in trail])
+
+
 class BoxItem(_Overlay):
     def __init__(self) -> None:
         super().__init__()

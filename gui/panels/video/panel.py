@@ -13,7 +13,7 @@ from ....core.video.reader import Video
 from ...images import to_image
 from ...jobs import Jobs
 from ...theme import Theme
-from .items import BoxItem, FrameItem, PoseItem, PoseStyle
+from .items import BoxItem, FrameItem, PoseItem, PoseStyle, TrailsItem
 
 _ZOOM_STEP = 1.4
 _SMALLEST_BOX_PX = 6
@@ -46,7 +46,8 @@ class VideoPanel(pg.GraphicsView):
         self.view_box.sigRangeChangedManually.connect(self._leave_fit)
         self.setCentralItem(self.view_box)
         self._picture, self._box, self._dragged_box = FrameItem(), BoxItem(), BoxItem()
-        for item in (self._picture, self._box, self._dragged_box):
+        self.trails = TrailsItem()
+        for item in (self._picture, self._box, self._dragged_box, self.trails):
             self.view_box.addItem(item)
         self._picture.setZValue(-100)
         self._recolour()

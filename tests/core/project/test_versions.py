@@ -8,8 +8,9 @@ import pytest
 from motrellis.core.labels.intervals import Interval
 from motrellis.core.project import schema
 from motrellis.core.project.backups import backups_of
+from motrellis.core.project.judgement_store import Asked
 from motrellis.core.project.project import Project
-from support.projects import BOX, CLICKS, LABELS, OVERRIDES, entered, write_media
+from support.projects import BOX, CLICKS, JUDGEMENT, LABELS, OVERRIDES, entered, write_media
 
 STORED = Path(__file__).parent / "stored"
 VERSIONS = range(1, schema.current_version() + 1)
@@ -37,6 +38,7 @@ def test_a_stored_file_of_each_version_opens_with_all_that_it_held(version, read
         assert project.search.range(video) == (5, 50)
         assert project.search.boxes(video) == [BOX]
         assert project.search.pins(video, "b.bvh") == [(7, 70)]
+        assert project.judgements.about(Asked(video, 1, 5, 50)) == ([JUDGEMENT], [])
         assert project.overrides.all() == {"deep/c.bvh": OVERRIDES}
         assert project.court.template(video).name == "tennis"
         assert project.court.clicks(video) == CLICKS

@@ -7,13 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from motrellis.core.motion.loading import load_take
 from motrellis.core.video.reader import open_video
 from motrellis.gui import dialogs
-from support.driving import click, drag, drop, open_paths, press, settle, wait_until
-
-
-@pytest.fixture
-def search(window, demo):
-    open_paths(window, demo)
-    return window.view.workspace
+from support.driving import choose, click, drag, drop, press, settle, wait_until
 
 
 def export(window, monkeypatch, action, path):
@@ -22,11 +16,6 @@ def export(window, monkeypatch, action, path):
     settle(window)
     assert window.problems.text == ""
     return path
-
-
-def choose(combo, data):
-    combo.setCurrentIndex(combo.findData(data))
-    combo.activated.emit(combo.currentIndex())
 
 
 def test_the_demo_opens_on_its_results_and_says_that_it_is_generated(window, search):
