@@ -11,7 +11,7 @@ from .results import Match, follow
 
 
 def export_match(library: Library, query: Query, match: Match, path: Path, warped: bool = False) -> None:
-    """The matched frames, mirrored if the match is. `warped` gives a frame for each of the query's instead."""
+    """The matched frames, mirrored if the match is. `warped` gives one for each of the query's frames."""
     entry = library.take(match.file)
     take = mirror(library.load(entry)) if match.mirrored else library.load(entry)
     if warped:
