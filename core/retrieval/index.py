@@ -43,15 +43,23 @@ class Index:
         return lambda start, stop: _unpack(self.stored.rows, spans, start, stop), lengths
 
 
-def open_index(library: Library, progress: Progress = no_progress, feature: Feature | None = None) -> Index:
-    """Describe the takes that the index lacks. Work that was interrupted goes on from where it stopped."""
+def open_index(
+    library: Library,
+    progress: Progress = no_progress,
+    feature: Feature | None = None,
+    only: Sequence[LibraryTake] | None = None,
+) -> Index:
+    """Describe the takes that the index lacks. Work that was interrupted goes on from where it stopped.
+
+    With `only`, just those takes are sure to be there; what is stored of the others is kept.
+    """
     if not library.takes:
         raise FileError(library.folder, "it holds no readable takes; choose a folder of BVH or ASF/AMC files")
     feature = feature or load_feature(DEFAULT_FEATURE)
     parts = feature.parts if isinstance(feature, JoinedFeature) else ()
-    stored_parts = [open_index(library, progress, part).stored for part in parts]
+    stored_parts = [open_index(library, progress, part, only).stored for part in parts]
     entry = cache_entry(library.folder)
-    bodies = {take.motion: library.body(take) for take in library.takes}
+    bodies = {take.motion: library.body(take) for take in only or library.takes}
     with open_store(
         entry / f"index-{feature.name}", feature.version, feature.shape, np.int8, progress
     ) as store:
@@ -61,7 +69,7 @@ def open_index(library: Library, progress: Progress = no_progress, feature: Feat
             known = [part[motion] for part in stored_parts]
             store.add(motion, _packed(body, feature, known, lambda sample: progress(done + sample, total)))  # noqa: B023
             done += len(body)
-        stored = store.keep(bodies)
+        stored = store.keep(take.motion for take in library.takes if take.motion in store)
     if store.grew:
         cache.trim(keep=entry)
     return Index(library, feature, stored)
