@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, standardised
 from ..progress import Progress
 from .space import Space
 
@@ -36,12 +36,12 @@ def score_windows(space: Space, actions: Sequence[Examples], progress: Progress)
     the exceptions. Each pass over the library serves all the actions at once.
     """
     means = np.array([each.shares.astype(np.float32) @ space.linear[each.positive] for each in actions])
-    linear = _standardised(means @ space.linear.T)
+    linear = standardised(means @ space.linear.T)
     weights = []
     for done, (examples, scores) in enumerate(zip(actions, linear, strict=True)):
         progress(done, len(actions))
         weights.append(_classifier(space.kernel, examples, scores))
-    return _standardised(linear + _standardised(np.array(weights, np.float32) @ space.kernel.T))
+    return standardised(linear + standardised(np.array(weights, np.float32) @ space.kernel.T))
 
 
 def _classifier(kernel: Floats, examples: Examples, linear: Floats) -> Floats:
@@ -69,9 +69,3 @@ def _classifier(kernel: Floats, examples: Examples, linear: Floats) -> Floats:
         kernel[rows], np.arange(len(rows)) < len(kept), weights
     )
     return np.asarray(model.coef_[0])
-
-
-def _standardised(scores: Floats) -> Floats:
-    return np.asarray(
-        (scores - scores.mean(axis=1, keepdims=True)) / (scores.std(axis=1, keepdims=True) + 1e-9)
-    )

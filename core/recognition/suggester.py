@@ -12,11 +12,11 @@ from ..labels.intervals import Interval, Span, lanes
 from ..labels.labelset import LabelSet
 from ..progress import Progress, no_progress
 from ..retrieval.library import Library, LibraryTake
+from ..retrieval.windows import centres, described_takes
 from .learning import Examples, score_windows
 from .proposals import confidence, propose
 from .space import embed
 from .suggestions import Order, Suggestion
-from .windows import centres, described_takes
 
 _Lanes = dict[str, list[Span]]
 """One action's spans, by take."""

@@ -15,8 +15,8 @@ from motrellis.core.motion.loading import save_take
 from motrellis.core.motion.retime import cut, resample
 from motrellis.core.recognition.suggester import Suggester
 from motrellis.core.recognition.suggestions import Order
-from motrellis.core.recognition.windows import describe
 from motrellis.core.retrieval.library import Library
+from motrellis.core.retrieval.windows import describe
 from support.libraries import performance, span
 
 

@@ -7,11 +7,11 @@ from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from .. import cache
 from ..arrays import Floats, Ints
+from ..features.signals import signals
 from ..geometry.body import JOINTS
 from ..progress import Progress
-from ..retrieval.library import Library, LibraryTake, cache_entry
-from ..retrieval.store import Stored, open_store
-from .signals import signals
+from .library import Library, LibraryTake, cache_entry
+from .store import Stored, open_store
 
 # Raise this when `describe` or `signals` would give other numbers than before.
 _VERSION = "2"
