@@ -1,5 +1,6 @@
 """Loads the pose model's networks on LiteRT."""
 
+import functools
 import struct
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +18,8 @@ class Network:
 
     def __init__(self, path: Path, output_shapes: Sequence[tuple[int, ...]]) -> None:
         try:
-            self._interpreter = Interpreter(model_content=_pruned(path, output_shapes), num_threads=1)
+            content = _pruned(path.read_bytes(), tuple(output_shapes))
+            self._interpreter = Interpreter(model_content=content, num_threads=1)
             self._interpreter.allocate_tensors()
         except (ValueError, RuntimeError, LookupError, TypeError, struct.error) as error:
             raise FileError(
@@ -33,9 +35,10 @@ class Network:
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
 
 
-def _pruned(path: Path, output_shapes: Sequence[tuple[int, ...]]) -> bytes:
+@functools.lru_cache(maxsize=2)
+def _pruned(content: bytes, output_shapes: tuple[tuple[int, ...], ...]) -> bytes:
     """The model without the layers that only other outputs need. Its silhouette costs 40% of the time."""
-    model = schema.ModelT.InitFromPackedBuf(path.read_bytes(), 0)
+    model = schema.ModelT.InitFromPackedBuf(content, 0)
     graph = model.subgraphs[0]
     by_shape = {tuple(graph.tensors[output].shape[1:]): output for output in graph.outputs}
     graph.outputs = [by_shape[shape] for shape in output_shapes]
@@ -46,6 +49,6 @@ def _pruned(path: Path, output_shapes: Sequence[tuple[int, ...]]) -> bytes:
             needed.update(operator.inputs)
     graph.operators = operators[::-1]
     model.signatureDefs = None
-    builder = flatbuffers.Builder(path.stat().st_size)
+    builder = flatbuffers.Builder(len(content))
     builder.Finish(model.Pack(builder), b"TFL3")
     return bytes(builder.Output())
