@@ -79,8 +79,8 @@ def assert_matches_straight_decode(path, seeks=None):
         last = len(frames) - 1
         for number in [last, *np.random.default_rng(0).permutation(len(frames))[:seeks], 0]:
             assert checksum(video.frame(number)) == expected(number), f"{path.name}, frame {number}"
-        tail = range(max(last - 17, 0), last + 1) if seeks is None else range(1, 3)
-        assert [checksum(picture) for picture in video.frames(tail.start)] == [expected(n) for n in tail]
+        start = len(frames) // 2
+        assert list(map(checksum, video.frames(start))) == list(map(expected, range(start, last + 1)))
 
 
 @pytest.mark.parametrize("name", FILES)

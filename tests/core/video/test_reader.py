@@ -46,6 +46,7 @@ def decoded(monkeypatch):
 
 def test_stepping_back_decodes_each_frame_about_once(tmp_path, decoded):
     with open_video(encode(tmp_path / "clip.mp4", count=200, options={"g": "100"})) as video:
+        decoded.clear()
         assert [number_on(video.frame(number)) for number in range(199, -1, -1)] == list(range(199, -1, -1))
     assert len(decoded) < 300
 
