@@ -99,6 +99,9 @@ class Library:
         ]
         return cls(folder, takes, failures, bodies, overrides)
 
+    def __contains__(self, file: str) -> bool:
+        return file in self._by_file
+
     def take(self, file: str) -> LibraryTake:
         if file not in self._by_file:
             raise MotrellisError(f"the library {self.folder} has no readable take {file}")

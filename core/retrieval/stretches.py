@@ -1,0 +1,106 @@
+"""A vector for any stretch of any take, from the 3D motion itself, whichever feature the index holds."""
+
+import threading
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..arrays import Floats, standardised, unit
+from ..features.whitening import Whitening
+from ..progress import Progress, no_progress
+from .library import Library
+from .windows import centres, described_takes
+
+_PROGRESS_SECONDS = 0.05
+
+_spaces: WeakKeyDictionary[Library, "StretchSpace"] = WeakKeyDictionary()
+_building = threading.Lock()
+
+
+class Stretch(NamedTuple):
+    """The frames are the take's own, half-open."""
+
+    file: str
+    start: int
+    stop: int
+
+
+class StretchSpace:
+    """The whitened windows of a library. A stretch and its mirror image have the same vector."""
+
+    def __init__(self, library: Library, progress: Progress) -> None:
+        stored = described_takes(library, library.takes, progress)
+        spans = {take.motion: stored.spans[take.motion] for take in library.takes}
+        rows = np.concatenate([np.arange(*span) for span in spans.values()])
+        whitening, _ = Whitening.fit(stored.rows, rows)
+        self.dimensions = len(whitening.variances)
+        self._windows = np.empty((len(rows), self.dimensions), np.float32)
+        for piece, principal in whitening.pieces(stored.rows, rows, progress):
+            self._windows[piece] = whitening.whitened(principal)
+        self._counts = np.array([stop - start for start, stop in spans.values()])
+        self._firsts = np.cumsum(self._counts) - self._counts
+        numbers = {motion: number for number, motion in enumerate(spans)}
+        self._motion_of_take = np.array([numbers[take.motion] for take in library.takes])
+        self._places: dict[str, tuple[int, list[int]]] = {}
+        for take in library.takes:
+            frames = take.sample_frames()
+            first = int(self._firsts[numbers[take.motion]])
+            self._places[take.file] = first, frames[centres(len(frames))].tolist()
+
+    def vectors(self, stretches: Iterable[Stretch]) -> Floats:
+        """(stretches, dimensions) of unit length, without repeats or takes that the library lacks."""
+        spans = dict.fromkeys(self._span(stretch) for stretch in stretches if stretch.file in self._places)
+        windows = [window for span in spans for window in span]
+        members = np.ones(len(windows), np.float32), windows, np.cumsum([0, *map(len, spans)])
+        return unit(csr_array(members, shape=(len(spans), len(self._windows))) @ self._windows)
+
+    def likeness(self, direction: Floats, metric: Floats) -> Floats:
+        """For each take of the library, how far its best window lies along a direction, standardised.
+
+        `metric` is a linear map of the vectors, and `direction` is given after it.
+        """
+        along = self._windows @ (metric @ direction).astype(np.float32)
+        peaks = np.maximum.reduceat(along, self._firsts)
+        at_peak = np.flatnonzero(along == np.repeat(peaks, self._counts))
+        best = self._windows[at_peak[np.searchsorted(at_peak, self._firsts)]]
+        # Only a window's direction should change with the metric, not its length.
+        stretched = np.linalg.norm(unit(best) @ metric, axis=1).clip(1e-6)
+        return standardised((peaks / stretched)[self._motion_of_take])
+
+    def _span(self, stretch: Stretch) -> range:
+        """The windows centred within a stretch, or the nearest one."""
+        first, frames = self._places[stretch.file]
+        start, stop = bisect_left(frames, stretch.start), bisect_left(frames, stretch.stop)
+        if start >= stop:
+            middle = (stretch.start + stretch.stop) / 2
+            beside = max(start - 1, 0), min(start, len(frames) - 1)
+            start = min(beside, key=lambda window: abs(frames[window] - middle))
+            stop = start + 1
+        return range(first + start, first + stop)
+
+
+def stretch_space(library: Library, progress: Progress = no_progress) -> StretchSpace:
+    """Made once for an open library, which takes seconds: call it ahead of the first mark."""
+    while not _building.acquire(timeout=_PROGRESS_SECONDS):
+        progress(0, 1)
+    try:
+        if library not in _spaces:
+            _spaces[library] = StretchSpace(library, progress)
+        return _spaces[library]
+    finally:
+        _building.release()
+
+
+def discriminants(vectors: Floats, metric: Floats, ridge: float) -> Floats:
+    """For each vector, by ridge regression after `metric`: a direction that tells it from the others.
+
+    The sum of some rows tells those vectors from the rest.
+    """
+    mapped = unit(vectors @ metric)
+    if len(mapped) <= len(metric):
+        return np.linalg.solve(mapped @ mapped.T + ridge * np.eye(len(mapped)), mapped)
+    return np.linalg.solve(mapped.T @ mapped + ridge * np.eye(len(metric)), mapped.T).T
