@@ -46,7 +46,9 @@ class Fetcher:
                 self._announce_model()
             self._download(names[1:], fetched | {names[0]: folder})
 
-        self._window.jobs.start("download", f"Downloading: {DOWNLOADS[names[0]].title}", work, go_on)
+        self._window.jobs.start(
+            "download", f"Downloading: {DOWNLOADS[names[0]].title}", work, go_on, lasting=True
+        )
 
     def _offer(self, fetched: dict[str, Path]) -> None:
         """The user may be deep in other work by now, so nothing opens unasked."""
@@ -75,6 +77,7 @@ class Fetcher:
                 "Installing the pose model",
                 lambda _: install_model(folder),
                 lambda _: self._announce_model(),
+                lasting=True,
             )
 
     def _announce_model(self) -> None:

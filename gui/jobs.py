@@ -25,6 +25,7 @@ class Job:
     work: Callable[[Progress], Any]
     on_done: Callable[[Any], object]
     on_failure: Callable[[Exception], object] | None
+    lasting: bool
     done: int = 0
     total: int = 0
     cancelled: bool = False
@@ -51,6 +52,7 @@ class Jobs(QObject):
 
     changed = Signal()
     failed = Signal(str)
+    remarked = Signal(str)
     _ended = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -67,14 +69,15 @@ class Jobs(QObject):
         work: Callable[[Progress], Result],
         done: Callable[[Result], object] = lambda result: None,
         failed: Callable[[Exception], object] | None = None,
+        lasting: bool = False,
     ) -> None:
         """Run `work`, which must touch no widget and no project, in place of any job with this key.
 
         An empty `title` keeps a short job out of the status bar. Errors are shown to the user, unless
         `failed` takes them; it also gets `Cancelled` when the user stops the job. A job that was
-        superseded calls nothing.
+        superseded calls nothing. A `lasting` one outlives its project, and a stray Esc.
         """
-        job = Job(key, title, work, done, failed)
+        job = Job(key, title, work, done, failed, lasting)
         self.drop(key)
         if key in self._running:
             self._waiting[key] = job
@@ -88,10 +91,10 @@ class Jobs(QObject):
         if job := self._running.get(key):
             job.cancelled = job.superseded = True
 
-    def cancel_shown(self) -> None:
+    def cancel_shown(self, lasting_too: bool = False) -> None:
         """The user's Cancel."""
         for job in self.shown():
-            job.cancelled = True
+            job.cancelled = lasting_too or not job.lasting
         self.changed.emit()
 
     def shown(self) -> list[Job]:
@@ -106,12 +109,14 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._running
 
-    def drop_all(self, sparing: str = "") -> None:
-        for key in self._running.keys() - {sparing}:
-            self.drop(key)
+    def drop_all(self) -> None:
+        for job in self._running.values():
+            if not job.lasting:
+                self.drop(job.key)
         self.changed.emit()
 
     def shut_down(self) -> None:
+        """Waits for lasting jobs to finish."""
         self.drop_all()
         self._pool.waitForDone()
 

@@ -56,7 +56,7 @@ class JobsIndicator(QWidget):
         self._title = plain_label(role="muted")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(160)
-        self.cancel = icon_button(theme.icon("close"), "Cancel (Esc)", jobs.cancel_shown)
+        self.cancel = icon_button(theme.icon("close"), "Cancel", lambda: jobs.cancel_shown(lasting_too=True))
         self.cancel.setFixedSize(18, 18)
         row(self._title, self._bar, self.cancel, into=self)
         # Workers may report thousands of times a second; the bar reads them ten times.

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from .actions import Action, ActionTable
+from .history import Place
 from .transport import TransportBar, playback_actions
 from .widgets import choice, column, plain_title, row
 from .workbench import Workbench
@@ -49,7 +50,10 @@ class ProjectView(QWidget):
         bench.playhead.moved.connect(lambda frame: self.workspace.show_frame(frame))
         bench.playhead.marks_committed.connect(lambda: self.workspace.store_marks())
         bench.video_changed.connect(self._list_videos)
+        bench.video_changed.connect(self._remember_video)
+        bench.history.place_wanted.connect(self._go_to)
         bench.similar_wanted.connect(self._find_similar)
+        bench.workspace_wanted.connect(self.show_workspace)
         for signal in (
             bench.history.stack.indexChanged,
             bench.playhead.loaded,
@@ -69,6 +73,9 @@ class ProjectView(QWidget):
             return
         if self._built:
             self._leave_workspace()
+        self.bench.workspace = name
+        self.bench.return_to_video(self.bench.project.video_of(name))
+        self._remember_video()
         if name not in self._built:
             self._build(name)
         self._stack.setCurrentWidget(self._built[name])
@@ -77,14 +84,13 @@ class ProjectView(QWidget):
         self.workspace.active = True
         self.workspace.setFocus()
         self.workspace.activate()
-        self._return_to_video(name)
         self._refresh_actions()
         self.workspace_changed.emit()
 
     def show_video_everywhere(self, video: "Video") -> None:
         for name in WORKSPACES:
             self.bench.remember(f"video of {name}", None)
-        self.bench.show_video(video)
+        self.bench.show_video(video, chosen=True)
 
     def show_take(self, take: Path) -> None:
         """A take that the workspace in front has no use for becomes the query."""
@@ -111,20 +117,20 @@ class ProjectView(QWidget):
         self.bench.playhead.pause()
         self.workspace.deactivate()
         self.workspace.active = False
-        if self.bench.video:
-            self.bench.remember(f"video of {self.workspace.name}", self.bench.project.state["video"])
 
-    def _return_to_video(self, workspace: str) -> None:
+    def _remember_video(self) -> None:
         """Each workspace goes back to the video that it last showed."""
-        wanted = self.bench.project.state.get(f"video of {workspace}")
-        path = self.bench.project.media.path(wanted) if wanted else None
-        if path and path != self.bench.project.video and path.exists():
-            self.bench.open_video(path)
+        if self.bench.video:
+            self.bench.remember(f"video of {self.bench.workspace}", self.bench.project.state["video"])
+
+    def _go_to(self, place: Place) -> None:
+        self.show_workspace(place.workspace)
+        self.bench.return_to_video(place.video)
 
     def _choose_video(self, index: int) -> None:
         path = Path(self.videos.itemData(index))
         if not self.workspace.open_path(path):
-            self.bench.open_video(path)
+            self.bench.open_video(path, chosen=True)
 
     def _list_videos(self) -> None:
         self.videos.clear()

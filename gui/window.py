@@ -46,6 +46,7 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(JobsIndicator(self.jobs, self.theme))
         self.setWindowIcon(self.theme.icon("run-fast", "accent"))
         self.jobs.failed.connect(self.problems.say)
+        self.jobs.remarked.connect(self.remark)
         self.jobs.changed.connect(self.commands.refresh)
         self._fill_menus()
         geometry = settings().value("geometry")
@@ -96,6 +97,7 @@ class Window(QMainWindow):
         settings().setValue("geometry", self.saveGeometry())
         self.hide()
         self._close_project()
+        self.jobs.drop("download")
         self.jobs.shut_down()
         super().closeEvent(event)
 
@@ -106,7 +108,7 @@ class Window(QMainWindow):
             self.view = None
             with view.bench.project:
                 view.release()
-                self.jobs.drop_all(sparing="download")
+                self.jobs.drop_all()
                 # At once, not later: no panel may hear a signal after its project has closed.
                 shiboken6.delete(view)
 

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import shiboken6
 from PySide6.QtCore import QObject, Signal
 
 from ..core.errors import EXPECTED_FAILURES, describe
 from ..core.progress import Progress
 from ..core.project.project import Project
-from .history import History
-from .jobs import Jobs
+from .history import History, Place
+from .jobs import Jobs, Result
 from .playhead import Playhead
 from .theme import Theme
 
@@ -25,12 +26,15 @@ class Workbench(QObject):
     edited = Signal(frozenset)
     """The names of the tables that an edit, an undo or a redo changed."""
     video_changed = Signal()
+    video_chosen = Signal()
+    """After `video_changed`, if the user asked for that video."""
     library_changed = Signal()
     model_installed = Signal()
     notified = Signal(str)
     warned = Signal(str)
     similar_wanted = Signal(Path, int, int)
     command_wanted = Signal(str)
+    workspace_wanted = Signal(str)
 
     def __init__(self, project: Project, theme: Theme, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -39,13 +43,18 @@ class Workbench(QObject):
         self.history = History(project, self)
         self.video: Video | None = None
         self.library: Library | None = None
+        self.workspace = ""
+        """The name of the one in front."""
+        self._opening: Path | None = None
+        self._opened: dict[Path | None, Video] = {}
         self.history.changed.connect(self._announce)
         self.history.failed.connect(self.warned)
+        self.history.travelled.connect(self.notified)
 
     def edit(self, title: str, make: Callable[[], object]) -> bool:
         """Run `make`, which writes to the project, as one undo step. A failure is shown, and gives False."""
         try:
-            self.history.record(title, make)
+            self.history.record(title, make, Place(self.workspace, self._shown_path))
         except EXPECTED_FAILURES as error:
             self.warn(describe(error))
             return False
@@ -82,13 +91,39 @@ class Workbench(QObject):
         if self.project.library and self.project.library.exists():
             self.open_library(self.project.library)
 
-    def open_video(self, path: Path) -> None:
+    def write(
+        self, path: Path, work: Callable[[Progress], Result], done: Callable[[Result], object] | None = None
+    ) -> None:
+        """Export in the background. The file is finished even if the project or the window closes."""
+
+        def finish(result: Result) -> None:
+            if done and shiboken6.isValid(self):
+                done(result)
+            else:
+                self.jobs.remarked.emit(f"Wrote {path}")
+
+        self.jobs.start(f"write {path}", f"Writing {path.name}", work, finish, lasting=True)
+
+    def return_to_video(self, path: Path | None) -> None:
+        """At once if it was open before. Otherwise none shows meanwhile, so that no other is taken for it."""
+        if path is None or not path.exists():
+            return
+        if path == self._shown_path:
+            self.jobs.drop("video")
+        elif path in self._opened:
+            self.show_video(self._opened[path])
+        elif not (path == self._opening and self.jobs.is_running("video")):
+            self.open_video(path)
+            self._replace_video(None)
+
+    def open_video(self, path: Path, chosen: bool = False) -> None:
         def load(progress: Progress) -> "Video":
             from ..core.video.reader import open_video
 
             return open_video(path, progress)
 
-        self.jobs.start("video", f"Opening {path.name}", load, self.show_video)
+        self._opening = path
+        self.jobs.start("video", f"Opening {path.name}", load, lambda video: self.show_video(video, chosen))
 
     def open_library(self, folder: Path) -> None:
         overrides = self.project.overrides.all(folder)
@@ -100,9 +135,19 @@ class Workbench(QObject):
 
         self.jobs.start("library", f"Reading the takes in {folder.name}", load, self._take_library)
 
-    def show_video(self, video: "Video") -> None:
+    def show_video(self, video: "Video", chosen: bool = False) -> None:
         self.jobs.drop("video")
         self.project.video = video.path
+        self._opened[self.project.video] = video
+        self._replace_video(video)
+        if chosen:
+            self.video_chosen.emit()
+
+    @property
+    def _shown_path(self) -> Path | None:
+        return next((path for path, video in self._opened.items() if video is self.video), None)
+
+    def _replace_video(self, video: "Video | None") -> None:
         previous, self.video = self.video, video
         self.video_changed.emit()
         if previous:

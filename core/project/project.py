@@ -117,6 +117,10 @@ class Project:
     def video(self, path: Path | None) -> None:
         self.media.set_current("video", path)
 
+    def video_of(self, workspace: str) -> Path | None:
+        """The video that a workspace last showed, or else the current one."""
+        return self.media.path(self.state.get(f"video of {workspace}") or 0) or self.video
+
     @contextmanager
     def edit(self, title: str) -> Iterator[Change]:
         """One durable transaction and one undo step. If the block raises, nothing is changed."""

@@ -40,7 +40,7 @@ class CameraView(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        court, calibration, video = self._state.court, self._state.calibration, self._state.bench.video
+        court, calibration, video = self._state.court, self._state.calibration, self._state.video
         camera = calibration.camera if calibration else None
         if court != self._court:
             self._court, self._framed = court, None

@@ -125,7 +125,7 @@ def _nudges(space: "CourtWorkspace") -> list[Action]:
 
 
 def _players(space: "CourtWorkspace") -> list[Action]:
-    entry = partial(Action, menu="Court", group="players", enabled=lambda: space.bench.video)
+    entry = partial(Action, menu="Court", group="players", enabled=lambda: space.state.video)
     return [
         entry(
             "mark_player",
@@ -180,7 +180,7 @@ def _view(space: "CourtWorkspace") -> list[Action]:
 
 def _files(space: "CourtWorkspace") -> list[Action]:
     state, transfers = space.state, space.transfers
-    load = partial(Action, menu="File/Import", enabled=lambda: space.bench.video)
+    load = partial(Action, menu="File/Import", enabled=lambda: space.state.video)
     # What is exported is never older than the clicks.
     save = partial(Action, menu="File/Export", enabled=lambda: state.following.current)
     return [
@@ -203,6 +203,6 @@ def _files(space: "CourtWorkspace") -> list[Action]:
             "Court template…",
             transfers.export_template,
             group="own",
-            enabled=lambda: space.bench.video,
+            enabled=lambda: space.state.video,
         ),
     ]

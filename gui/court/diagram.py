@@ -84,7 +84,7 @@ class Diagram(CourtMap):
 
     def _draw_view(self, sketch: Sketch) -> None:
         """Shade the part of the floor that the picture shows."""
-        calibration, video = self._state.calibration, self._state.bench.video
+        calibration, video = self._state.calibration, self._state.video
         if not calibration or not video:
             return
         along = np.linspace(0, 4, 96, endpoint=False)

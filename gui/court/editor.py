@@ -123,7 +123,7 @@ class Editor(QObject):
             state.bench.warn("This court is not the same from both sides, so its clicks cannot be turned.")
 
     def snap_court(self) -> None:
-        state, video = self._state, self._state.bench.video
+        state, video = self._state, self._state.video
         clicks, court, frame = state.clicks, state.court, state.frame
         assert video is not None
 
@@ -133,7 +133,7 @@ class Editor(QObject):
             return snap_clicks(video.frame(frame), clicks, court)
 
         def done(snapped: list[Click]) -> None:
-            if (state.bench.video, state.clicks, state.court) == (video, clicks, court):
+            if (state.video, state.clicks, state.court) == (video, clicks, court):
                 self._store("Snap to the paint", snapped, self.selected)
                 moved = max(np.linalg.norm(a.pixel - b.pixel) for a, b in zip(clicks, snapped, strict=True))
                 state.bench.notify(f"The clicks moved onto the paint, by up to {moved:.1f} px.")
@@ -160,7 +160,7 @@ class Editor(QObject):
 
     def predictions(self) -> dict[str, Floats]:
         """Where the calibration puts each landmark that is in the picture and not yet clicked."""
-        calibration, video = self._state.calibration, self._state.bench.video
+        calibration, video = self._state.calibration, self._state.video
         landmarks, clicked = self._state.court.landmarks, self.clicked_landmarks()
         if not calibration or not video or not landmarks:
             return {}
@@ -180,7 +180,7 @@ class Editor(QObject):
     def _snapped(self, click: Click, reach_px: float) -> Click:
         from ...core.court.click_snapping import snap_click
 
-        video = self._state.bench.video
+        video = self._state.video
         if not (self.snaps and reach_px and video):
             return click
         return snap_click(video.frame(click.frame), click, self._state.court, reach_px)

@@ -88,7 +88,7 @@ class PicturePanel(QWidget):
         self.redraw()
 
     def _draw(self, sketch: Sketch) -> None:
-        video, handle = self._state.bench.video, self.pointer.handle
+        video, handle = self._state.video, self.pointer.handle
         if not video:
             return
         self.overlay.draw(sketch)
@@ -114,7 +114,7 @@ class PicturePanel(QWidget):
         self.spot_hovered.emit(spot)
 
     def _check_paint(self) -> None:
-        state, video = self._state, self._state.bench.video
+        state, video = self._state, self._state.video
         calibration, court, frame = state.calibration, state.court, state.frame
         wanted = None if state.bench.playhead.playing or not calibration else (calibration, frame)
         if wanted == self._checked:

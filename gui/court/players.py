@@ -36,11 +36,11 @@ class Players(QObject):
 
     @property
     def marked(self) -> list[Box]:
-        return self._bench.project.search.boxes(self._bench.video.path) if self._bench.video else []
+        return self._bench.project.search.boxes(self._state.video.path) if self._state.video else []
 
     def trails(self, frame: int) -> Floats:
         """(P, frames, 2): each player's last few seconds, ending on `frame`."""
-        fps = self._bench.video.fps if self._bench.video else 1
+        fps = self._state.video.fps if self._state.video else 1
         return self.paths[:, max(0, frame - round(_TRAIL_S * fps)) : frame + 1]
 
     def open_video(self) -> None:
@@ -49,7 +49,7 @@ class Players(QObject):
         self.reload()
 
     def reload(self) -> None:
-        marked, video = self.marked, self._bench.video
+        marked, video = self.marked, self._state.video
         # Tracks of a box that was undone would outlive it.
         if not set(self._tracked_boxes) <= set(marked):
             self._tracks, self._tracked_boxes = None, []
@@ -81,7 +81,7 @@ class Players(QObject):
         self.track()
 
     def remove_all(self) -> None:
-        video, marked = self._bench.video, self.marked
+        video, marked = self._state.video, self.marked
 
         def write() -> None:
             assert video is not None
@@ -93,7 +93,7 @@ class Players(QObject):
 
     def track(self) -> None:
         """Within the marked range, if there is one."""
-        video, marked, frames = self._bench.video, self.marked, self._bench.playhead.marks
+        video, marked, frames = self._state.video, self.marked, self._bench.playhead.marks
         assert video is not None
 
         def work(progress: Progress) -> Tracks:
@@ -110,7 +110,7 @@ class Players(QObject):
 
     def load(self, path: Path) -> None:
         """A track file is shown as it is. A CSV of boxes goes into the project."""
-        video = self._bench.video
+        video = self._state.video
         assert video is not None
 
         def work(progress: Progress) -> Tracks | list[Box]:
@@ -137,7 +137,7 @@ class Players(QObject):
         self._bench.jobs.start("court players", f"Reading {path.name}", work, done)
 
     def _store(self, title: str, boxes: list[Box]) -> None:
-        video = self._bench.video
+        video = self._state.video
 
         def write() -> None:
             assert video is not None

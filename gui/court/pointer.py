@@ -58,7 +58,7 @@ class Pointer(QObject):
         if event.type() == QEvent.Type.Leave:
             self.pixel = None
             self.moved.emit()
-        if not isinstance(event, QMouseEvent) or self._panel.boxing or not self._state.bench.video:
+        if not isinstance(event, QMouseEvent) or self._panel.boxing or not self._state.video:
             return False
         # A position is the corner of the screen's pixel, and the user means its middle.
         self.pixel = np.array(
@@ -128,7 +128,7 @@ class Pointer(QObject):
         return handle is not None
 
     def _within_picture(self, pixel: Floats) -> Floats:
-        video = self._state.bench.video
+        video = self._state.video
         assert video is not None
         return np.clip(pixel, -0.5, np.array(video.size) - 0.5)
 

@@ -9,6 +9,7 @@ from ...core.court.camera import FrameCalibration
 from ...core.court.clicks import Click, by_frame
 from ...core.court.template import Court, load_court
 from ...core.progress import Progress
+from ...core.video.reader import Video
 from ..workbench import Workbench
 from .following import Following
 from .latest import Latest
@@ -26,6 +27,8 @@ class CourtState(QObject):
     def __init__(self, bench: Workbench, parent: QObject) -> None:
         super().__init__(parent)
         self.bench = bench
+        self.video: Video | None = None
+        """It stays while another workspace shows another, so that running work can finish."""
         self.court = self._unchosen = load_court("nba")
         self.frames: dict[int, list[Click]] = {}
         self.frame = 0
@@ -62,9 +65,9 @@ class CourtState(QObject):
             return followed
         return self._fit or followed
 
-    def open_video(self) -> None:
+    def open_video(self, video: Video | None) -> None:
         """Clicks that were left in the project are followed at once, which the cache makes quick."""
-        self.frames, self.frame, self._fit = {}, 0, None
+        self.video, self.frames, self.frame, self._fit = video, {}, 0, None
         # A video with no court of its own starts with the last one's.
         self._unchosen = self.court
         self._reviews.clear()
@@ -73,7 +76,7 @@ class CourtState(QObject):
             self.following.start()
 
     def reload(self) -> None:
-        video, store = self.bench.video, self.bench.project.court
+        video, store = self.video, self.bench.project.court
         court = (video and store.template(video.path)) or self._unchosen
         if court != self.court:
             self.court, self._fit = court, None
@@ -101,7 +104,7 @@ class CourtState(QObject):
         self.store_all(title, [click for own in frames.values() for click in own], self.court)
 
     def store_all(self, title: str, clicks: Sequence[Click], court: Court) -> None:
-        video, store = self.bench.video, self.bench.project.court
+        video, store = self.video, self.bench.project.court
 
         def write() -> None:
             assert video is not None
@@ -130,7 +133,7 @@ class CourtState(QObject):
         self.changed.emit()
 
     def _refit(self) -> None:
-        video, clicks, court, guess = self.bench.video, tuple(self.clicks), self.court, self._fit
+        video, clicks, court, guess = self.video, tuple(self.clicks), self.court, self._fit
         if not video or not clicks or clicks in self._reviews:
             self._fitter.drop()
             self._fit = self._reviews[clicks].calibration if clicks in self._reviews else None
@@ -150,12 +153,12 @@ class CourtState(QObject):
             return review_clicks(clicks, court, video.size, progress)
 
         def take_fit(calibration: FrameCalibration | None) -> None:
-            if clicks[0].frame == self.frame and court == self.court and video is self.bench.video:
+            if clicks[0].frame == self.frame and court == self.court and video is self.video:
                 self._fit = calibration
                 self.changed.emit()
 
         def take_review(found: "Review") -> None:
-            if court == self.court and video is self.bench.video:
+            if court == self.court and video is self.video:
                 self._reviews[clicks] = found
             take_fit(found.calibration)
 

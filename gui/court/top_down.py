@@ -43,7 +43,7 @@ class TopDown(CourtMap):
         self.draw_players(sketch)
 
     def show_state(self) -> None:
-        state, video = self._state, self._state.bench.video
+        state, video = self._state, self._state.video
         calibration, court, frame = state.calibration, state.court, state.frame
         width = _PLAYING_PX if state.bench.playhead.playing or state.dragging else _PAUSED_PX
         if not self.isVisible() or self._shown == (calibration, court, frame, width):

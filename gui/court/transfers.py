@@ -33,7 +33,7 @@ class Transfers:
 
     def import_clicks(self, path: Path) -> None:
         """They replace the clicks of the frames that the file has, and leave the other frames alone."""
-        state, video = self._state, self._bench.video
+        state, video = self._state, self._state.video
         assert video is not None
         try:
             frames = by_frame(read_clicks(path, state.court))
@@ -108,16 +108,11 @@ class Transfers:
         self._export(f"{style} video", _VIDEO_KINDS, write)
 
     def _export(self, what: str, kinds: dialogs.Kinds, write: _Writer) -> None:
-        video, project = self._bench.video, self._bench.project
+        video, project = self._state.video, self._bench.project
         assert video is not None
         inputs = [video.path, project.path, *project.media.videos()]
         if chosen := dialogs.ask_output(
             self._parent, f"Export the {what}", f"{video.path.stem} {what}", kinds
         ):
             path = chosen[0]
-            self._bench.jobs.start(
-                f"write {path}",
-                f"Writing {path.name}",
-                lambda progress: write(path, inputs, progress),
-                lambda _: self._bench.notify(f"Wrote {path}"),
-            )
+            self._bench.write(path, lambda progress: write(path, inputs, progress))

@@ -97,11 +97,11 @@ class CourtWorkspace(Workspace):
     def activate(self) -> None:
         video, playhead = self.bench.video, self.bench.playhead
         self.toolbar.setEnabled(video is not None)
-        if video is not self.picture.video.video:
+        if video is not self.state.video:
             self.picture.video.set_video(video)
             self.filmstrip.set_video(video)
             self.editor.escape()
-            self.state.open_video()
+            self.state.open_video(video)
             self.players.open_video()
         if video is None:
             offer = ("Open a video or a still…", lambda: self.bench.run("open_video"))
@@ -122,7 +122,7 @@ class CourtWorkspace(Workspace):
         self.picture.video.show_frame(frame)
 
     def open_path(self, path: Path) -> bool:
-        if not self.bench.video or path.suffix.lower() not in (".csv", ".npz", ".json"):
+        if not self.state.video or path.suffix.lower() not in (".csv", ".npz", ".json"):
             return False
         self.transfers.import_any(path)
         return True
@@ -162,8 +162,6 @@ class CourtWorkspace(Workspace):
             self.activate()
 
     def _follow_edit(self, tables: frozenset[str]) -> None:
-        if self.bench.video is not self.picture.video.video:
-            return
         if tables & {"courts", "clicks"}:
             before = self.state.frames
             self.state.reload()
@@ -194,5 +192,5 @@ class CourtWorkspace(Workspace):
         self.bench.playhead.seek(frame)
 
     def _remember_frame(self) -> None:
-        if self.active and (video := self.picture.video.video):
+        if self.active and (video := self.state.video):
             self.bench.remember(_FRAME_STATE, {video.fingerprint: self.bench.playhead.frame})

@@ -183,9 +183,7 @@ class Exchange:
             notices = write_labels(labels, path, formats[chosen[1]], takes, inputs)
             return f"Exported {_summary(labels)} as {path.name}.", labels.notices + notices
 
-        self._bench.jobs.start(
-            f"labels {path}", f"Writing {path.name}", write, lambda told: self._tell(*told)
-        )
+        self._bench.write(path, write, lambda told: self._tell(*told))
 
     def _tell(self, outcome: str, notices: list[str]) -> None:
         if notices:

@@ -46,7 +46,7 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
             "Search with the video",
             subject.use_video,
             icon="video-outline",
-            enabled=lambda: subject.take and workspace.bench.video,
+            enabled=lambda: subject.take and subject.video,
         ),
         query(
             "delete",
@@ -131,6 +131,7 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
                 ("use_labels", "Rank by labels and descriptions too", "tag-search-outline"),
             )
         ),
+        Action("evaluate", "Evaluate on a list of queries…", partial(_evaluate, workspace), "Search"),
         export(
             "export_match",
             "Match as BVH, in its own timing…",
@@ -144,6 +145,13 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
             partial(exports.export_panels, workspace.draw_panels),
         ),
     ]
+
+
+def _evaluate(workspace: "SearchWorkspace") -> None:
+    # The label formats are slow to import.
+    from ..evaluation.opening import show_evaluation
+
+    show_evaluation(workspace)
 
 
 def _delete(workspace: "SearchWorkspace") -> None:

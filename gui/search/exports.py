@@ -7,7 +7,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from ...core.geometry.timing import frames_at_even_times
-from ...core.progress import Progress
 from ...core.retrieval.snippet import export_match
 from .. import dialogs
 from ..workbench import Workbench
@@ -25,16 +24,8 @@ class Exports:
         query = self._finder.found.query
         stem = f"{match.take} {'warped' if warped else f'{match.start}-{match.stop - 1}'}"
         chosen = dialogs.ask_output(self._parent, "Export the match", stem, {"BVH": [".bvh"]})
-        if chosen is None:
-            return
-        path = chosen[0]
-
-        def write(progress: Progress) -> None:
-            export_match(library, query, match, path, warped)
-
-        self._bench.jobs.start(
-            f"write {path}", f"Writing {path.name}", write, lambda _: self._bench.notify(f"Wrote {path}")
-        )
+        if chosen:
+            self._bench.write(chosen[0], lambda _: export_match(library, query, match, chosen[0], warped))
 
     def export_panels(self, draw: Callable[[int], Sequence[QImage]]) -> None:
         assert self._finder.found and self._finder.current

@@ -102,7 +102,7 @@ class QueryPanel(Placeholder):
     def _show_source(self) -> None:
         take = self._subject.take
         self.video.set_boxing(False)
-        self.video.set_video(self._bench.video)
+        self.video.set_video(self._subject.video)
         self.figure.set_motion(take.body if take else None, self._subject.fps)
         self._views.setCurrentWidget(self.figure if take else self.video)
         self._draw_overlays()

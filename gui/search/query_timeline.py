@@ -32,7 +32,7 @@ class QueryTimeline(Timeline):
             self._strip.set_body(self._subject.take.body)
         else:
             self._strip = FilmstripRow()
-            self._strip.set_video(self._bench.video)
+            self._strip.set_video(self._subject.video)
         self.confidence.title = "Pins" if self._subject.take else "Person"
         self.add_row(self._strip, before=self.confidence)
 

@@ -13,6 +13,7 @@ from ...core.motion.take import Overrides, Take
 from ...core.people.tracks import Box, Tracks
 from ...core.progress import Progress
 from ...core.retrieval.query import Query
+from ...core.video.reader import Video
 from ..jobs import failure_text
 from ..playhead import Range
 from ..workbench import Workbench
@@ -40,27 +41,27 @@ class Subject(QObject):
     def __init__(self, bench: Workbench, parent: QObject) -> None:
         super().__init__(parent)
         self._bench = bench
+        self.video: Video | None = None
         self.take: QueryTake | None = None
         self.tracks: Tracks | None = None
         self.keypoints: Floats | None = None
         self.person: int | None = None
         self.problem: Exception | None = None
         self._tracked: tuple[list[Box], Range | None] | None = None
-        bench.video_changed.connect(self._forget_tracks)
 
     @property
     def source(self) -> Path | None:
-        return self.take.path if self.take else self._bench.video.path if self._bench.video else None
+        return self.take.path if self.take else self.video.path if self.video else None
 
     @property
     def times(self) -> Floats:
         if self.take:
             return np.arange(self.take.take.frame_count) / self.take.take.fps
-        return self._bench.video.times if self._bench.video else np.empty(0)
+        return self.video.times if self.video else np.empty(0)
 
     @property
     def fps(self) -> float:
-        return self.take.take.fps if self.take else self._bench.video.fps if self._bench.video else 24.0
+        return self.take.take.fps if self.take else self.video.fps if self.video else 24.0
 
     @property
     def marks(self) -> Range | None:
@@ -133,7 +134,16 @@ class Subject(QObject):
         if self.take and self.take.overrides != self._overrides_of(self.take.path):
             self.use_take(self.take.path)
 
+    def set_video(self, video: Video | None) -> None:
+        """A take stays the query."""
+        if video is not self.video:
+            self.video = video
+            self._forget_tracks()
+
     def use_video(self) -> None:
+        if not (self.take or self._bench.project.state.get(_STATE)):
+            return
+        self._bench.jobs.drop("subject")
         self._bench.remember(_STATE, None)
         self.take = None
         self._forget_tracks()
@@ -149,7 +159,7 @@ class Subject(QObject):
 
     def track(self, again_if_failed: bool = False) -> None:
         """Bring the tracks up to date with the boxes and, in a long video, the marks."""
-        video = self._bench.video
+        video = self.video
         if self.take or not video or self.needs_marks or (self.busy and self._tracked is None):
             return
         wanted = boxes, frames = self.boxes, self.marks if self._is_long_video() else None
@@ -166,7 +176,7 @@ class Subject(QObject):
         self.changed.emit()
 
     def _is_long_video(self) -> bool:
-        return not self.take and self._bench.video is not None and self.times[-1] > TRACKED_WHOLE_SECONDS
+        return not self.take and self.video is not None and self.times[-1] > TRACKED_WHOLE_SECONDS
 
     def _overrides_of(self, path: Path) -> Overrides:
         library = self._bench.project.library

@@ -69,6 +69,7 @@ class SearchWorkspace(Workspace):
         self.controls.new_person_wanted.connect(lambda person: self.query_panel.set_boxing(True, person))
         bench.library_changed.connect(self._take_library)
         bench.video_changed.connect(self._take_video)
+        bench.video_chosen.connect(self._turn_to_video)
         bench.model_installed.connect(lambda: self.subject.track(again_if_failed=True))
         bench.edited.connect(self._follow_edit)
         self.finder.options.changed.connect(self._search_again)
@@ -76,7 +77,6 @@ class SearchWorkspace(Workspace):
         bench.playhead.marks_changed.connect(self._follow_marks)
         bench.playhead.transport_changed.connect(self._remember_frame)
         bench.jobs.changed.connect(self._show_state)
-        self._has_had_video = bench.video is not None
         self.subject.restore()
 
     def search(self) -> None:
@@ -120,6 +120,7 @@ class SearchWorkspace(Workspace):
         self.resizeDocks([query, timeline], [self.height(), 1], Qt.Orientation.Vertical)
 
     def activate(self) -> None:
+        self.subject.set_video(self.bench.video)
         stored = self.bench.project.state.get(_FRAME_STATE) or {}
         source, marks = self.subject.source, self.subject.marks
         first = self.subject.take.take.first_frame if self.subject.take else 0
@@ -189,10 +190,13 @@ class SearchWorkspace(Workspace):
             front.raise_()
 
     def _take_video(self) -> None:
-        """A video that arrives with the project leaves a take as the query; a later one replaces it."""
-        if self.subject.take and self._has_had_video and self.active:
+        if self.active:
+            self.subject.set_video(self.bench.video)
+            self._go_on()
+
+    def _turn_to_video(self) -> None:
+        if self.active:
             self.subject.use_video()
-        self._has_had_video = True
 
     def _take_source(self) -> None:
         self.finder.clear()

@@ -1,0 +1,142 @@
+"""What happens between workspaces, and between projects."""
+
+import random
+import threading
+
+import pytest
+from PySide6.QtCore import QPointF
+
+from motrellis.core.people.tracks import load_tracks, save_tracks
+from motrellis.gui import dialogs
+from support.driving import click, drag, drop, open_paths, press, settle
+from support.projects import entered
+
+SHARED_KEYS = [
+    "Ctrl+1",
+    "Ctrl+2",
+    "Ctrl+3",
+    "Ctrl+Z",
+    "Ctrl+Y",
+    "Esc",
+    "Space",
+    "Shift+Right",
+    "End",
+    "I",
+    "O",
+]
+STEPS = 150
+
+
+@pytest.fixture
+def view(window, demo):
+    open_paths(window, demo)
+    return window.view
+
+
+def visit(window, *keys):
+    for key in keys:
+        press(window, key)
+        settle(window)
+    return window.view.workspace
+
+
+def test_results_and_cameras_survive_a_visit_to_another_video(window, view):
+    search = view.workspace
+    found = search.finder.found
+    court = visit(window, "Ctrl+3")
+    cameras = court.state.following.result
+    assert None not in (found, cameras)
+    assert visit(window, "Ctrl+1").finder.found is found
+    assert visit(window, "Ctrl+3").state.following.result is cameras
+
+
+def test_find_more_like_this_keeps_its_take_when_the_video_changes_back(window, view):
+    label = visit(window, "Ctrl+3", "Ctrl+2")
+    label.desk.select(item := label.desk.items()[0])
+    query = visit(window, "Ctrl+Shift+F").finder.found.query
+    assert query.source.name == label.desk.entry.name
+    assert view.bench.playhead.marks == item.span
+
+
+def test_the_first_video_replaces_a_take_as_the_query(window, demo):
+    drop(window, min((demo.parent / "library").glob("*.bvh")))
+    assert window.view.workspace.subject.take
+    drop(window, demo.parent / "query.mp4")
+    assert window.view.workspace.subject.source.name == "query.mp4"
+
+
+def test_tracks_that_arrive_behind_another_workspace_fit_their_own_video(window, view, demo, tmp_path):
+    visit(window, "Ctrl+3", "Ctrl+1")
+    view.bench.project.state["video of Search"], view.bench.project.state["video of Court"] = (
+        view.bench.project.state[f"video of {name}"] for name in ("Court", "Search")
+    )
+    tracks = load_tracks(demo.parent / "query.npz")
+    save_tracks(tracks, tmp_path / "tracks.npz")
+    court = visit(window, "Ctrl+3")
+    court.players.load(tmp_path / "tracks.npz")
+    view.show_workspace("Search")
+    settle(window)
+    assert (court.players.boxes.shape, window.problems.text) == (tracks.boxes.shape, "")
+
+
+def test_undo_goes_to_where_the_edit_was_made_and_says_what_it_undid(window, view):
+    court = visit(window, "Ctrl+3")
+    clicks = court.state.all_clicks
+    visit(window, "PgDown", "Del", "Ctrl+1")
+    assert visit(window, "Ctrl+Z") is court
+    assert court.state.all_clicks == clicks
+    assert window.statusBar().currentMessage() == "Undone: Remove click"
+
+
+@pytest.mark.parametrize("leave", ["Esc", "Ctrl+N", "Ctrl+Q"])
+def test_an_export_is_finished_whatever_the_user_does_next(window, tmp_path, leave):
+    window.opener.new_project()
+    path, go_on = tmp_path / "out.txt", threading.Event()
+
+    def work(progress):
+        go_on.wait(0.3)
+        progress(1, 1)
+        path.write_text("whole")
+
+    window.view.bench.write(path, work)
+    press(window, leave)
+    go_on.set()
+    settle(window)
+    assert path.read_text() == "whole"
+
+
+def use_at_random(window, chance):
+    workspace, draw = window.view.workspace, chance.random()
+    if draw < 0.35:
+        press(window, chance.choice(SHARED_KEYS))
+    elif draw < 0.75:
+        records = [each for each in workspace.commands.records if "…" not in each.title]
+        workspace.commands[chance.choice(records).id].trigger()
+    elif draw < 0.9:
+        holder = chance.choice([workspace.centralWidget() or workspace, *workspace.docks])
+        ends = [QPointF(chance.random() * holder.width(), chance.random() * holder.height()) for _ in "ab"]
+        target = holder.childAt(ends[0])
+        if holder.isVisible() and target and not target.inherits("QComboBox") and target.height() > 40:
+            ends = [target.mapFrom(holder, end) for end in ends]
+            drag(target, *ends) if chance.random() < 0.5 else click(target, ends[0])
+    elif draw < 0.93:
+        window.view.videos.activated.emit(chance.randrange(window.view.videos.count()))
+    else:
+        settle(window)
+
+
+@pytest.mark.parametrize("seed", [0])
+def test_random_use_of_every_workspace_breaks_nothing_and_undoes_to_the_start(
+    window, view, demo, seed, monkeypatch
+):
+    for name in ("ask_file", "ask_folder", "ask_output"):
+        monkeypatch.setattr(dialogs, name, lambda *_: None)
+    chance, start, history = random.Random(seed), entered(demo), view.bench.history
+    for _ in range(STEPS):
+        use_at_random(window, chance)
+    visit(window, "Ctrl+1")
+    assert history.stack.index() > 3
+    while history.stack.canUndo():
+        history.undo()
+    settle(window)
+    assert entered(demo) == start
