@@ -9,6 +9,7 @@ import numpy as np
 
 from motrellis.core.alignment.methods import DEFAULT_METHOD
 from motrellis.core.evaluation.v3dr import V3dr, means_by_action, read_query_list
+from motrellis.core.features.choices import load_feature
 from motrellis.core.retrieval.index import open_index
 from motrellis.core.retrieval.library import Library
 from motrellis.core.retrieval.query import NobodySeen
@@ -36,7 +37,10 @@ def bootstrap_interval(precisions, rng):
 
 def main():
     library = Library.open(real_data() / "mocap/cmu")
-    index, v3dr = open_index(library), V3dr.read(real_data() / "mocap/v3dr", library)
+    index, v3dr = (
+        open_index(library, feature=load_feature("pose")),
+        V3dr.read(real_data() / "mocap/v3dr", library),
+    )
     listed = read_query_list(real_data() / "video/queries/queries.csv")
     queries = [(entry.action, query_or_none(entry)) for entry in listed]
     nobody = sum(query is None for _, query in queries)

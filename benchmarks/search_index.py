@@ -7,6 +7,7 @@ import sys
 import time
 
 from motrellis.core.evaluation.v3dr import listed_takes
+from motrellis.core.features.choices import load_feature
 from motrellis.core.motion.loading import find_takes
 from motrellis.core.retrieval.index import open_index
 from motrellis.core.retrieval.library import Library
@@ -20,7 +21,7 @@ def build(folder):
     started = time.perf_counter()
     library = Library.open(folder)
     read = time.perf_counter()
-    index = open_index(library)
+    index = open_index(library, feature=load_feature("pose"))
     assert not library.failures, library.failures
     return index, read - started, time.perf_counter() - read
 

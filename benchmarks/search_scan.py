@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from motrellis.core.alignment.methods import DEFAULT_METHOD, METHODS
 from motrellis.core.evaluation.v3dr import V3dr
+from motrellis.core.features.choices import load_feature
 from motrellis.core.retrieval.index import open_index
 from motrellis.core.retrieval.inspection import inspect
 from motrellis.core.retrieval.library import Library
@@ -34,7 +35,10 @@ def librosa_scan(index, query, takes):
 
 def main():
     library = Library.open(real_data() / "mocap/cmu")
-    index, takes = open_index(library), V3dr.read(real_data() / "mocap/v3dr", library).takes
+    index, takes = (
+        open_index(library, feature=load_feature("pose")),
+        V3dr.read(real_data() / "mocap/v3dr", library).takes,
+    )
     source = library.take("13/13_17.bvh")
     query = Query.from_take(library.path(source), library.load(source), (100, 148))
     report("takes; samples in the query; views × dimensions", f"{len(takes)}; 48; {index.feature.shape}")

@@ -17,7 +17,7 @@ from motrellis.core.features.pose import WEIGHTS_FILE, PoseFeature
 from motrellis.core.retrieval.index import open_index
 from motrellis.core.retrieval.library import Library
 from motrellis.core.retrieval.query import Query
-from motrellis.core.retrieval.ranking import rank
+from motrellis.core.retrieval.ranking import describe_sides, rank_sides
 from motrellis.core.retrieval.search import mean_distance
 
 QUERIES_PER_ACTION = 12
@@ -67,12 +67,13 @@ def main():
         precisions, when_held, among_walks = [], [], []
         for action, group, query in queries:
             takes = [take for take in v3dr.takes if cmu.group(take) != group]
-            ranked = rank(index, query, takes, METHODS[method])
+            sides = describe_sides(index, query, mirror=True)
+            ranked = rank_sides(index, sides, takes, METHODS[method], estimated=True)
             precisions.append((action, v3dr.average_precision(action, [found.take for found in ranked])))
-            when_held.append(mean_distance(index, query, ranked[0], method))
+            when_held.append(mean_distance(index, query, sides, ranked[0], method))
             if action not in ("walk", "turn"):
                 best_walk = next(found for found in ranked if found.take.file in plain_walks)
-                among_walks.append(mean_distance(index, query, best_walk, method))
+                among_walks.append(mean_distance(index, query, sides, best_walk, method))
         means = means_by_action(precisions)
         by_action = ", ".join(f"{action} {mean:.2f}" for action, mean in means.items())
         print(f"{method}: mAP {np.mean(list(means.values())):.3f} ({by_action})")

@@ -6,11 +6,12 @@ from ..errors import MotrellisError
 from .feature import Feature
 
 FEATURES = {
+    "encoder": "Learned encoder",
     "pose": "Relational pose",
     "trajectories": "Trajectories",
     "pose+trajectories": "Pose and trajectories",
 }
-DEFAULT_FEATURE = "pose"
+DEFAULT_FEATURE = "encoder"
 
 _THESIS_LETTERS = {"p": "pose", "t": "trajectories", "p+t": "pose+trajectories"}
 
@@ -18,6 +19,10 @@ _THESIS_LETTERS = {"p": "pose", "t": "trajectories", "p+t": "pose+trajectories"}
 @cache
 def load_feature(name: str) -> Feature:
     name = _THESIS_LETTERS.get(name.lower(), name.lower())
+    if name == "encoder":
+        from .encoder import EncoderFeature
+
+        return EncoderFeature()
     if name == "pose":
         from .pose import PoseFeature
 

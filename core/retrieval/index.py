@@ -34,13 +34,16 @@ class Index:
     def features(self, take: LibraryTake, view: int) -> Floats:
         """(samples, dimensions) of unit length."""
         rows = self.stored[take.motion][:, view : view + 1].copy()
-        return _unpack(rows, np.array([[0, len(rows)]]), 0, len(rows))[:, 0]
+        return _unpack(rows, np.array([[0, len(rows)]]), 0, len(rows), 1)[:, 0]
 
-    def side_by_side(self, motions: Sequence[str]) -> tuple[ReadFrames, Ints]:
-        """A reader with a lane for each view of each motion, and the lanes' lengths."""
-        spans = np.array([self.stored.spans[motion] for motion in motions])
-        lengths = np.repeat(spans[:, 1] - spans[:, 0], self.feature.shape[0])
-        return lambda start, stop: _unpack(self.stored.rows, spans, start, stop), lengths
+    def spans(self, takes: Sequence[LibraryTake]) -> Ints:
+        """(takes, 2): where each take's rows start and stop."""
+        return np.array([self.stored.spans[take.motion] for take in takes])
+
+    def side_by_side(self, spans: Ints, step: int) -> tuple[ReadFrames, Ints]:
+        """A reader of every `step`th sample, with a lane for each view of each span; and their lengths."""
+        lengths = np.repeat(-((spans[:, 0] - spans[:, 1]) // step), self.feature.shape[0])
+        return lambda start, stop: _unpack(self.stored.rows, spans, start, stop, step), lengths
 
 
 def open_index(
@@ -92,12 +95,12 @@ def _packed(
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _unpack(rows: Ints, spans: Ints, start: int, stop: int) -> Floats:
+def _unpack(rows: Ints, spans: Ints, start: int, stop: int, step: int) -> Floats:
     _, views, dimensions = rows.shape
     features = np.empty((stop - start, len(spans) * views, dimensions), np.float32)
     for take in range(len(spans)):
         for sample in range(start, stop):
-            row = spans[take, 0] + sample
+            row = spans[take, 0] + sample * step
             if row >= spans[take, 1]:
                 features[sample - start, take * views : (take + 1) * views] = 0
                 continue

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 MAX_QUERY_SECONDS = 300
 
-# Enough for a trajectory to end on the first sample.
-_SURROUNDING_SAMPLES = 14
+# Enough for any feature to describe the first and last sample of a take as the index does.
+_SURROUNDING_SAMPLES = 25
 
 FrameRange = tuple[int, int]
 """(start, stop) in the source's own frames, half-open."""

@@ -8,13 +8,14 @@ import numpy as np
 
 from ..alignment.methods import DEFAULT_METHOD, find_method
 from ..alignment.paths import Pins
+from ..arrays import Floats
 from ..geometry.body import mirrored
 from ..progress import Progress, no_progress
 from .guidance import Guidance
 from .index import Index
 from .inspection import align_take
 from .query import Query
-from .ranking import Candidate, describe_query, rank
+from .ranking import Candidate, describe_sides, rank_sides
 from .results import Inspection, Match, Results
 from .steering import steered
 from .viewpoint import best_view
@@ -36,32 +37,34 @@ def search(
     `guidance` filters and reorders the matches, and leaves their scores and paths as they were.
     """
     started, library = time.perf_counter(), index.library
-    candidates = rank(index, query, library.takes, find_method(method), mirror, progress)
+    sides = describe_sides(index, query, mirror, progress)
+    candidates = rank_sides(index, sides, library.takes, find_method(method), query.view is None, progress)
     if guidance:
-        candidates = steered(index, candidates, guidance)
+        candidates = steered(index, query, sides, candidates, method, guidance, progress)
     if not candidates:
         return Results([], False, time.perf_counter() - started)
+    closest = min(candidates, key=lambda found: found.score)
     if top:
         best_copies: dict[str, Candidate] = {}
         for found in candidates:
             best_copies.setdefault(found.take.copy_of or found.take.file, found)
         candidates = list(best_copies.values())[:top]
-    features = {side: describe_query(index, query, side) for side in {found.mirrored for found in candidates}}
     matches = []
     for done, found in enumerate(candidates):
         progress(done, len(candidates))
         chosen = (pins or {}).get(found.take.file, ())
         inspection = align_take(
-            index, query, features[found.mirrored], found.take, found.index_view, method, chosen
+            index, query, sides[int(found.mirrored)], found.take, found.index_view, method, chosen
         )
         matches.append(_match(index, query, found, inspection))
-    nothing_close = mean_distance(index, query, candidates[0], method) > index.feature.close_distance
+    far = mean_distance(index, query, sides, closest, method) > index.feature.close_distance
+    nothing_close = far and not (guidance and any(mark.right for mark in guidance.judgements))
     return Results(matches, nothing_close, time.perf_counter() - started)
 
 
-def mean_distance(index: Index, query: Query, found: Candidate, method: str) -> float:
+def mean_distance(index: Index, query: Query, sides: Floats, found: Candidate, method: str) -> float:
     """Unlike a score, this counts each frame in which the person was seen once, whatever the method."""
-    features = describe_query(index, query, found.mirrored)
+    features = sides[int(found.mirrored)]
     inspection = align_take(index, query, features, found.take, found.index_view, method, ())
     rows = inspection.cells[:, 0]
     by_row = np.bincount(rows, inspection.costs) / np.bincount(rows)

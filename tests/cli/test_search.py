@@ -78,7 +78,7 @@ def test_a_query_that_fails_has_an_error_and_the_others_still_run(cli, library, 
         (["--frames", "ten"], "is not a range"),
         (["--frames", "9000:"], "none of its frames"),
         (["--method", "best"], "choose from"),
-        (["--features", "colour"], "choose from pose"),
+        (["--features", "colour"], "choose from encoder, pose"),
         (["--person", "7"], "no person 7"),
     ],
 )

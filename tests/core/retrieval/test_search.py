@@ -7,6 +7,7 @@ import pytest
 
 from motrellis.core.alignment.methods import METHODS
 from motrellis.core.errors import Cancelled, FileError, MotrellisError
+from motrellis.core.features.choices import load_feature
 from motrellis.core.geometry.body import LEFT_ANKLE, LEFT_KNEE, RIGHT_ANKLE, RIGHT_KNEE
 from motrellis.core.geometry.view import View
 from motrellis.core.motion.loading import load_take, save_take
@@ -23,12 +24,12 @@ KICK = performance("kick")
 KICKING = span(KICK, "kick")
 
 
-@pytest.fixture(scope="module")
-def index(tmp_path_factory):
+@pytest.fixture(scope="module", params=["encoder", "pose"])
+def index(request, tmp_path_factory):
     folder = write_library(tmp_path_factory.mktemp("takes"))
     save_take(at_rate(performance("punch").take, 120), folder / "punch.bvh")
     shutil.copy(folder / "kick.bvh", folder / "kick_again.bvh")
-    return open_index(Library.open(folder))
+    return open_index(Library.open(folder), feature=load_feature(request.param))
 
 
 @pytest.mark.parametrize(
