@@ -42,10 +42,20 @@ def precision(trial, listing):
     order = sorted(set(groups.values()))
     folds = {take.file: order.index(groups[take.name]) % FOLDS for take in trial.takes}
     print(f"\nFrame-level AP, {FOLDS} folds of whole subject groups")
-    results = {action: trial.frame_precision(action, folds) for action in ACTIONS}
+    results = {action: trial.frame_precision(action, folds, range(FOLDS)) for action in ACTIONS}
     for action, (value, chance) in results.items():
         report(action, f"{value:.3f}; chance {chance:.4f}")
     report("mean", f"{statistics.fmean(value for value, _ in results.values()):.3f}")
+
+
+def test_groups(trial, listing):
+    splits = {row.name("take"): row.name("split") for row in read_table(listing, ("take", "split"))}
+    folds = {take.file: int(splits[take.name] == "test") for take in trial.takes}
+    print("\nFrame-level AP on CMU's test groups alone")
+    for action in ACTIONS:
+        if count := sum(folds[take] for take in {interval.take for interval in trial.intervals(action)}):
+            value, chance = trial.frame_precision(action, folds, [1])
+            report(f"{action}, in {count} of their takes", f"{value:.3f}; chance {chance:.4f}")
 
 
 def speed(library, labels):
@@ -73,6 +83,7 @@ def main():
         print()
         viewing(trial)
         precision(trial, mocap / "cmu_takes.csv")
+        test_groups(trial, mocap / "cmu_takes.csv")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """How much viewing the suggestions save, and how well they score frames, against a set of true labels."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -80,13 +80,15 @@ class AnnotationTrial:
         shuffled = wanted * (len(self.takes) - STARTING_TAKES + 1) / (hidden + 1)
         return Replay(len(seen) - STARTING_TAKES, shuffled, wanted)
 
-    def frame_precision(self, action: str, folds: Mapping[str, int]) -> tuple[float, float]:
+    def frame_precision(
+        self, action: str, folds: Mapping[str, int], tested: Iterable[int]
+    ) -> tuple[float, float]:
         """Average precision over frames, and that of chance. `folds` gives each take's fold.
 
-        Each fold is scored by a model that saw only the other folds' labels; the scores are then pooled.
+        Each `tested` fold is scored by a model that saw only the other folds' labels; the scores are then pooled.
         """
         intervals, scores, truth = self.intervals(action), [], []
-        for fold in sorted(set(folds.values())):
+        for fold in tested:
             training = [take.file for take in self.takes if folds[take.file] != fold]
             labels = _finished([item for item in intervals if folds[item.take] != fold], training)
             scored = self.suggester.frame_scores(labels, action)

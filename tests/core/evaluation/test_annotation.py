@@ -34,6 +34,6 @@ def test_frames_are_scored_only_from_other_folds(trial, monkeypatch):
         return frame_scores(labels, action)
 
     monkeypatch.setattr(trial.suggester, "frame_scores", spy)
-    precision, chance = trial.frame_precision("kick", folds)
+    precision, chance = trial.frame_precision("kick", folds, range(2))
     assert taught == [{1}, {0}]
     assert precision > 0.9 > 0.2 > chance
