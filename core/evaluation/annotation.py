@@ -85,7 +85,7 @@ class AnnotationTrial:
     ) -> tuple[float, float]:
         """Average precision over frames, and that of chance. `folds` gives each take's fold.
 
-        Each `tested` fold is scored by a model that saw only the other folds' labels; the scores are then pooled.
+        Each `tested` fold is scored from the other folds' labels alone, and the scores are pooled.
         """
         intervals, scores, truth = self.intervals(action), [], []
         for fold in tested:
