@@ -56,7 +56,7 @@ def label_agreement(
 
 
 def _votes(places: Floats, voting_share: float) -> Floats:
-    return np.exp(-places / min(_VOTERS / voting_share, len(places) / 10))
+    return np.asarray(np.exp(-places / min(_VOTERS / voting_share, len(places) / 10)))
 
 
 @lru_cache(1)
