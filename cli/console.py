@@ -1,7 +1,7 @@
 """Messages and progress, on standard error so that results alone go to standard output."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import rich.console
@@ -12,6 +12,12 @@ from ..core.progress import Progress
 
 def warn(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def printable(lines: Iterable[str]) -> str:
+    """Names and descriptions come from files, and must not steer the terminal or fail to encode."""
+    text = "\n".join("".join(letter if letter.isprintable() else "?" for letter in line) for line in lines)
+    return text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
 
 
 @contextmanager

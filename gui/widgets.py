@@ -1,17 +1,20 @@
 """Small builders that keep users' text as text and give every control a name."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
+    QHeaderView,
     QLabel,
     QPushButton,
     QToolButton,
+    QTreeWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -79,6 +82,22 @@ def choice(name: str, options: Mapping[str, object], tip: str = "", characters: 
 def show_choice(box: QComboBox, value: object) -> None:
     """Select the entry with this value, or else the first."""
     box.setCurrentIndex(max(box.findData(value), 0))
+
+
+def table(name: str, titles: Sequence[str]) -> QTreeWidget:
+    """A flat table whose first column takes the spare room."""
+    view = QTreeWidget()
+    view.setRootIsDecorated(False)
+    view.setUniformRowHeights(True)
+    view.setAccessibleName(name)
+    view.setHeaderLabels(titles)
+    view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    view.header().setStretchLastSection(False)
+    view.header().setMinimumSectionSize(20)
+    view.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    view.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    return view
 
 
 def row(*parts: QWidget | None, margin: int = 0, spacing: int = 6, into: QWidget | None = None) -> QWidget:

@@ -20,10 +20,10 @@ def excerpt(body, rng):
     return interpolate(body, np.arange(start, start + span + 1e-9, speed))
 
 
-def film(body, rng, crop_legs=False):
+def film(body, rng, crop_legs=False, view=None):
     """(samples, 15, 3) keypoints of a reproportioned body, in perspective, with a detector's errors."""
     body = _reproportioned(body, rng)
-    axes = View(rng.uniform(0, 360), rng.uniform(65, 95)).axes()
+    axes = (view or View(rng.uniform(0, 360), rng.uniform(65, 95))).axes()
     camera = (body - body[:, joints.PELVIS, None]) @ axes.T
     distance, roll = rng.uniform(3, 10), rng.normal(0, np.radians(3))
     points = camera[..., :2] * distance / (distance + camera[..., 2:])

@@ -1,5 +1,4 @@
 import json
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,7 +20,7 @@ from ...core.retrieval.results import Match, Results
 from ...core.retrieval.search import search
 from ...core.retrieval.snippet import export_match
 from ...core.retrieval.sources import open_query
-from ..console import progress_bar, warn
+from ..console import printable, progress_bar, warn
 from ..libraries import FeaturesOption, index_library, reading_project
 from ..ranges import FramesOption, parse_range
 
@@ -164,6 +163,4 @@ def _table(name: str, query: Query, results: Results) -> str:
             f"{place:>4}  {match.score:5.3f}  {match.file:<{width}}  {f'{match.start}:{match.stop}':<11}  "
             f"{match.azimuth_deg:>7.0f}  {' '.join(filter(None, remarks))}".rstrip()
         )
-    # Names and descriptions come from files, and must not steer the terminal or fail to encode.
-    text = "\n".join("".join(letter if letter.isprintable() else "?" for letter in line) for line in lines)
-    return text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
+    return printable(lines)

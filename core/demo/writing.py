@@ -10,6 +10,7 @@ from ..files import replacing
 from ..labels.files import write_labels
 from ..progress import Progress, no_progress
 from ..project.project import SUFFIX, Project
+from ..tables import write_table
 from .court_shot import write_court_shot
 from .library import performances, true_labels, write_library
 from .performances import Performance
@@ -29,10 +30,11 @@ library/        motion takes, with their descriptions
 labels.csv      the true action labels of every take; the project holds those of the first {LABELLED_TAKES}
 query.mp4       a clip to search with, of a figure that is not in the library
 query.npz       that clip's keypoints, so that no pose model is needed
+queries.csv     the actions in that clip, as queries to evaluate the search with
 court.mp4       a clip for the Court workspace
 """
 # The notice goes first, as it marks the rest as the demo's own.
-_MEDIA = (_NOTICE_NAME, "library", "labels.csv", "query.mp4", "query.npz", "court.mp4")
+_MEDIA = (_NOTICE_NAME, "library", "labels.csv", "query.mp4", "query.npz", "queries.csv", "court.mp4")
 
 
 def write_demo(folder: Path, progress: Progress = no_progress) -> Path:
@@ -61,6 +63,8 @@ def _write_missing(folder: Path, aside: Path, progress: Progress) -> None:
         write_library(aside / "library", takes, part(5, 25))
         write_labels(true_labels(takes), aside / "labels.csv", "intervals")
         write_query_clip(aside / "query.mp4", part(25, 90))
+        queries = [("query.mp4", *span) for span in query_performance().spans]
+        write_table(aside / "queries.csv", ("file", "action", "start", "stop"), queries)
         court, clicks = court_shot.result()
     with replacing(aside / _NOTICE_NAME) as notice:
         notice.write_text(_NOTICE, encoding="utf-8")

@@ -12,8 +12,8 @@ from ...core.labels.intervals import Span
 from ...core.progress import Progress
 from ..actions import ActionTable
 from ..panels.placeholder import Placeholder
-from ..widgets import column, plain_label, row
-from .controls import chooser, command_button, counted, list_choices, set_up_spinner, swatch, table
+from ..widgets import column, plain_label, row, table
+from .controls import chooser, command_button, counted, list_choices, set_up_spinner, swatch
 from .desk import Desk
 from .lane_row import frames_text
 from .roster import recordings_of

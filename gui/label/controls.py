@@ -5,14 +5,11 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QAbstractSpinBox,
     QCheckBox,
     QComboBox,
-    QHeaderView,
     QPushButton,
     QSizePolicy,
-    QTreeWidget,
 )
 
 from ..widgets import choice, describe_control, push_button
@@ -56,22 +53,6 @@ def command_button(action: QAction, title: str) -> QPushButton:
     button.setEnabled(action.isEnabled())
     action.enabledChanged.connect(button.setEnabled)
     return button
-
-
-def table(name: str, titles: Sequence[str]) -> QTreeWidget:
-    """A flat table whose first column takes the spare room."""
-    view = QTreeWidget()
-    view.setRootIsDecorated(False)
-    view.setUniformRowHeights(True)
-    view.setAccessibleName(name)
-    view.setHeaderLabels(titles)
-    view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-    view.header().setStretchLastSection(False)
-    view.header().setMinimumSectionSize(20)
-    view.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-    view.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    return view
 
 
 def swatch(colour: str) -> QIcon:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 from ...core.recognition.suggestions import Order
 from ..actions import ActionTable
 from ..panels.placeholder import Placeholder
-from ..widgets import column, plain_label, push_button, row
-from .controls import chooser, command_button, list_choices, swatch, table, tick_box
+from ..widgets import column, plain_label, push_button, row, table
+from .controls import chooser, command_button, list_choices, swatch, tick_box
 from .desk import Desk, Item
 from .roster import Entry
 from .suggesting import Suggesting

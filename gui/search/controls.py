@@ -25,8 +25,7 @@ class Controls(QObject):
         self.feature = choice(
             "Feature", {title: name for name, title in FEATURES.items()}, "What is compared"
         )
-        show_choice(self.method, options.now.method)
-        show_choice(self.feature, options.now.feature)
+        self._show_options()
 
         self.search = QToolButton()
         self.search.setMinimumWidth(110)
@@ -49,8 +48,14 @@ class Controls(QObject):
         self.person.activated.connect(self._choose_person)
         self.method.activated.connect(lambda: options.change(method=self.method.currentData()))
         self.feature.activated.connect(lambda: options.change(feature=self.feature.currentData()))
+        options.changed.connect(self._show_options)
         subject.changed.connect(self._list_people)
         self._list_people()
+
+    def _show_options(self) -> None:
+        show_choice(self.method, self._finder.options.now.method)
+        show_choice(self.feature, self._finder.options.now.feature)
+        self._commands.refresh()
 
     def _list_people(self) -> None:
         subject = self._subject

@@ -15,8 +15,8 @@ from ..intervals import Interval, Span, lanes
 from ..labelset import LabelSet, Status, TakeRecord, some_of
 
 _ABBREVIATED = {"throw overhead": "throw oh", "throw from below": "throw b."}
-_TITLES = {action.name: _ABBREVIATED.get(action.name, action.name) for action in V3DR_ACTIONS}
-_NAMES = {column_key(spelling): name for name, title in _TITLES.items() for spelling in (name, title)}
+V3DR_TITLES = {action.name: _ABBREVIATED.get(action.name, action.name) for action in V3DR_ACTIONS}
+_NAMES = {column_key(spelling): name for name, title in V3DR_TITLES.items() for spelling in (name, title)}
 _NUMBERED = re.compile(r"\d+[\s_]*[-–—_ ][\s_]*(\S.*)", re.DOTALL)
 _UNTITLED = re.compile(r"|(?:unnamed|column)\d+")
 _RANGE = re.compile(r"(\d{1,9})\s*[-‐‑–—−]\s*(\d{1,9})")
@@ -141,7 +141,7 @@ def _time(seconds: int) -> str:
 
 def write_v3dr(labels: LabelSet, path: Path, takes: Catalogue) -> list[str]:
     standard = {action: _NAMES.get(column_key(action), action) for action in labels.actions}
-    titles = _TITLES | {name: name for name in standard.values() if name not in _TITLES}
+    titles = V3DR_TITLES | {name: name for name in standard.values() if name not in V3DR_TITLES}
     spans = lanes(interval._replace(action=standard[interval.action]) for interval in labels.intervals)
     looked_at = labels.looked_at()
     rows = {}

@@ -2,6 +2,7 @@ from itertools import permutations
 
 import pytest
 
+from motrellis.core.errors import MotrellisError
 from motrellis.core.evaluation.v3dr import ListedQuery, V3dr, means_by_action, read_query_list
 from motrellis.core.retrieval.index import open_index
 from motrellis.core.retrieval.library import Library
@@ -47,11 +48,42 @@ def test_chance_is_the_mean_over_every_order(v3dr):
     assert v3dr.chance("walk") == pytest.approx(sum(precisions) / len(precisions))
 
 
-def test_a_query_list_keeps_the_benchmarks_actions(tmp_path):
+def test_the_published_label_file_brings_its_list_of_takes(v3dr, index, tmp_path):
+    assert V3dr.open(tmp_path / "cmu-annotation-24fps.csv", index.library) == v3dr
+
+
+def test_other_labels_score_their_own_actions_on_the_takes_looked_at(index, tmp_path):
     path = written(
-        tmp_path / "list.csv", "file,action,start,stop\na.avi,throw oh,,\nb.avi,run,,\nc.avi,Walk,3,9\n"
+        tmp_path / "own.csv", "take,action,start,stop\nkick,hop,3,9\nsit,rest,3,9\nabsent,fly,1,5\n"
     )
-    assert read_query_list(path) == [
-        ListedQuery(tmp_path / "a.avi", "throw overhead", None),
-        ListedQuery(tmp_path / "c.avi", "walk", (3, 9)),
+    own = V3dr.open(path, index.library)
+    assert ([take.name for take in own.takes], own.actions) == (["kick", "sit"], ("hop", "rest"))
+
+
+def test_with_no_labels_the_download_is_suggested(index):
+    with pytest.raises(MotrellisError, match="download v3dr"):
+        V3dr.open(None, index.library)
+
+
+def test_a_query_list_sets_apart_the_actions_outside_the_benchmark(tmp_path):
+    rows = "Video;Label;start;end;person\na.avi;throw oh;;;\nb.avi;run;;;\nclips\\c.avi;Pick_up;3;9;2\n"
+    listed = read_query_list(written(tmp_path / "list.csv", rows))
+    assert listed.queries == [
+        ListedQuery(tmp_path / "a.avi", "throw overhead"),
+        ListedQuery(tmp_path / "clips/c.avi", "pick up", (3, 9), 2),
     ]
+    assert listed.outside == [ListedQuery(tmp_path / "b.avi", "run")]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("a.avi,wlak,,", "line 2: no take is labelled “wlak”"),
+        ("a.avi,walk,9,3", "line 2: start and stop hold no frames"),
+        ("a.avi,walk,9,", "line 2: stop is empty"),
+        ("a.avi,run,,", "no query to score"),
+    ],
+)
+def test_a_bad_query_list_is_refused_rather_than_shortened(tmp_path, row, message):
+    with pytest.raises(MotrellisError, match=message):
+        read_query_list(written(tmp_path / "list.csv", f"file,action,start,stop\n{row}\n"))

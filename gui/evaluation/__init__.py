@@ -1,0 +1,1 @@
+"""Scoring the search on a list of queries."""
