@@ -52,7 +52,7 @@ class EvaluationDialog(QDialog):
         self._bench, self._options = bench, options
         self._list: Path | None = None
         self.list_button = push_button("Choose…", self._choose_list)
-        self.labels = choice("Labels", _LABELS, "What counts as right", characters=12)
+        self.labels = choice("Labels", _LABELS, "What counts as right", characters=16)
         self.feature = choice("Feature", {title: name for name, title in FEATURES.items()})
         self.method = choice("Alignment method", {method.title: name for name, method in METHODS.items()})
         show_choice(self.labels, "project" if bench.project.labels.label_set().intervals else "v3dr")

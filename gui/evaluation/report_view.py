@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ..widgets import choice, column, plain_label, plain_tip, push_button, row, table
 from ..workbench import Workbench
@@ -35,6 +35,8 @@ class ReportView(QWidget):
         self.queries.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.queries.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.queries.setSortingEnabled(True)
+        for view in (self.summary, self.queries):
+            view.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.problem = plain_label(role="warning", wrap=True)
         self.open_button = push_button("Show its results", self._choose_query)
         self.plots = {name: PlotView(bench, name, title) for name, title in _PLOTS.items()}
@@ -65,9 +67,7 @@ class ReportView(QWidget):
         self.summary.clear()
         self.summary.setColumnCount(len(header))
         self.summary.setHeaderLabels(header)
-        self.summary.header().setSectionResizeMode(self.summary.header().ResizeMode.Stretch)
-        figures = range(1, len(header))
-        *_, mean = (_add_row(self.summary, cells, figures) for cells in rows)
+        *_, mean = (_add_row(self.summary, cells) for cells in rows)
         bold = self.summary.font()
         bold.setBold(True)
         for place in range(len(header)):
@@ -89,7 +89,7 @@ class ReportView(QWidget):
                 f"{outcome.chance[protocol].average_precision:.3f}",
                 Path(outcome.best).stem or "none: at chance",
             ]
-            item = _add_row(self.queries, cells, range(3, 5))
+            item = _add_row(self.queries, cells)
             item.setData(0, Qt.ItemDataRole.UserRole, number)
             item.setToolTip(0, plain_tip(str(query.source)))
             if outcome is (chosen or report.outcomes[0]):
@@ -109,9 +109,10 @@ class ReportView(QWidget):
             self.query_chosen.emit(outcome.query)
 
 
-def _add_row(view: QTreeWidget, cells: list[str], figures: range) -> QTreeWidgetItem:
+def _add_row(view: QTreeWidget, cells: list[str]) -> QTreeWidgetItem:
     item = QTreeWidgetItem(view, cells)
-    for place in figures:
+    item.setSizeHint(0, QSize(0, view.fontMetrics().height() + 10))
+    for place in range(1, len(cells)):
         item.setTextAlignment(place, _RIGHT)
         view.headerItem().setTextAlignment(place, _RIGHT)
     return item
