@@ -22,8 +22,7 @@ from motrellis.core.features.encoder_network import STRIDE, layer, layer_shapes,
 from motrellis.core.files import replacing
 
 SEED = 0
-CYCLES = (range(4600), range(4600, 7600))
-"""The steps of each cycle, in which the learning rate warms up, holds, and cools to nothing."""
+STEPS = 4600
 COOLING_STEPS = 2100
 SAMPLES_A_STEP = 7500
 CLIP_LENGTHS = (13, 22, 28, 34, 40, 40, 52, 76)
@@ -82,9 +81,8 @@ def train(clips, checkpoint):
         done, *states = torch.load(checkpoint, weights_only=True)
         for part, state in zip([parameters, *optimisers], states, strict=True):
             part.load_state_dict(state)
-    for step in range(done, CYCLES[-1].stop):
-        cycle = next(cycle for cycle in CYCLES if step in cycle)
-        pace = min((step + 1 - cycle.start) / _WARMING_STEPS, 1, (cycle.stop - step) / COOLING_STEPS)
+    for step in range(done, STEPS):
+        pace = min((step + 1) / _WARMING_STEPS, 1, (STEPS - step) / COOLING_STEPS)
         errors = losses(weights, clips, step)
         (errors @ torch.tensor([5, 0.5, 1.0])).backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)

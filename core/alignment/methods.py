@@ -32,11 +32,20 @@ class Method:
     title: str
     summary: str
     rule: Correlation | Warping
+    refinement: Warping | None = None
+    """Redraws the path, near the one that `rule` gave, and leaves the score as it was."""
 
 
 METHODS = {
     method.name: method
     for method in (
+        Method(
+            "sln-dtw-refined",
+            "SLN-DTW, refined",
+            "The best stretch at a steady speed, with its path then free to follow the query",
+            Warping(local_mean=True, bend_weight=1.15),
+            refinement=Warping(local_mean=True),
+        ),
         Method(
             "sln-dtw",
             "SLN-DTW",
@@ -66,7 +75,7 @@ METHODS = {
         ),
     )
 }
-DEFAULT_METHOD = "sln-dtw"
+DEFAULT_METHOD = "sln-dtw-refined"
 
 
 def find_method(name: str) -> Method:

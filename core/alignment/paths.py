@@ -33,7 +33,8 @@ def align(query: Floats, take: Floats, method: Method, pins: Pins = ()) -> Align
     """Align (frames, dimensions) features of unit length, whose distance is 1 minus their dot product."""
     distances = 1 - query @ take.T
     if isinstance(method.rule, Warping):
-        return warp(distances, method.rule, pins)
+        found = warp(distances, method.rule, pins)
+        return _refined(found, method.refinement, pins) if method.refinement else found
     return Alignment(distances, *_shift(query, take, distances, method.rule, pins))
 
 
@@ -62,6 +63,14 @@ def warp(distances: Floats, rule: Warping, pins: Pins = ()) -> Alignment:
                 break
             cells, score = candidate, mean
     return Alignment(distances, cells, score)
+
+
+def _refined(found: Alignment, rule: Warping, pins: Pins) -> Alignment:
+    """The window leaves room for a take that is twice as slow as the query."""
+    margin = len(found.distances) // 2
+    first, stop = max(found.cells[0, 1] - margin, 0), found.cells[-1, 1] + margin + 1
+    near = warp(found.distances[:, first:stop].copy(), rule, [(row, column - first) for row, column in pins])
+    return Alignment(found.distances, near.cells + np.array([0, first]), found.score)
 
 
 def ordered_pins(pins: Pins) -> list[tuple[int, int]]:

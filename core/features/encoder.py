@@ -16,7 +16,7 @@ from .feature import Clip, Projection
 
 # Raise this when the code would describe a body differently.
 _CODE_VERSION = 1
-_CLOSE_DISTANCE = 0.55
+_CLOSE_DISTANCE = 0.45
 # Common motion is fairly close to any doubtful estimate, and would push rare motion down every list. So a
 # description's last number says how crowded its neighbourhood is, and an estimate's last number is negative.
 _CROWD_WIDTH = 0.15

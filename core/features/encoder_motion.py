@@ -96,12 +96,12 @@ def _rate(values: Floats) -> Floats:
 
 def _eased(values: Floats, knee: float) -> Floats:
     """Logarithmic beyond the knee, so that a fast movement and a faster one are alike."""
-    return np.arcsinh(values / knee)
+    return np.asarray(np.arcsinh(values / knee))
 
 
 def _excess(values: Floats, usual: float) -> Floats:
     """Spreads a brief extreme, such as the height of a kick, over the samples around it."""
-    return np.sqrt(smoothed((values - usual).clip(0) ** 2, 4))
+    return np.asarray(np.sqrt(smoothed((values - usual).clip(0) ** 2, 4)))
 
 
 def _turned(vectors: Floats, turn: Floats) -> Floats:

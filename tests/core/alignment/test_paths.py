@@ -149,6 +149,14 @@ def test_every_path_spans_the_query_in_single_steps_through_its_pins(name, seed,
     assert all(pin in cells.tolist() for pin in pins)
 
 
+def test_refinement_keeps_the_steady_score_and_follows_a_slower_take():
+    take = unit_rows(np.random.default_rng(2), 40, 16).repeat(2, axis=0)
+    query = take[20:60:2]
+    steady, refined = (align(query, take, METHODS[name]) for name in ("sln-dtw-smooth", "sln-dtw-refined"))
+    assert refined.score == steady.score
+    assert refined.distances[*refined.cells.T].max() < 1e-5
+
+
 @pytest.mark.parametrize("name", METHODS)
 def test_impossible_pins_are_refused(name):
     frames = unit_rows(np.random.default_rng(0), 9, 4)
@@ -184,5 +192,5 @@ def test_a_long_query_against_a_short_take_has_a_finite_score():
 
 def test_methods_are_found_however_they_are_typed():
     assert find_method("SLN_DTW+smooth") is METHODS["sln-dtw-smooth"]
-    with pytest.raises(MotrellisError, match="choose from sln-dtw, "):
+    with pytest.raises(MotrellisError, match="choose from sln-dtw-refined, "):
         find_method("fastdtw")
