@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, unit
 from ..geometry import body as joint
 from ..geometry.view import View
 
@@ -67,7 +67,7 @@ class Surface:
         scale = joint.chain_length(body, joint.LEFT_HIP, joint.LEFT_KNEE, joint.LEFT_ANKLE) / _LEG_M
         starts = body[:, _FIRST]
         spans = (body[:, _SECOND] - starts) * (1 + _OVERHANGS)
-        along = _unit(spans)
+        along = unit(spans)
         across = _across(along)
 
         def by_point(vectors: Floats) -> Floats:
@@ -90,12 +90,12 @@ class Surface:
 def _across(along: Floats) -> Floats:
     """A direction square to each cylinder. Joints tell no twist, so each only swings from its parent."""
     spine, leftward = along[:, _TRUNK, None], along[:, _SHOULDERS, None]
-    forward = _unit(np.cross(leftward, spine))
+    forward = unit(np.cross(leftward, spine))
     across = np.repeat(forward, along.shape[1], axis=1)
     across[:, _HEAD, None] = _swung(forward, spine, along[:, _HEAD, None])
     # A swing has no defined twist at half a turn, so arms start from where they can never point away from.
-    arms_at_rest = _unit(leftward * np.array([[1], [-1]], np.float32) - spine + forward)
-    across[:, _UPPER_ARMS] = _swung(_unit(np.cross(arms_at_rest, spine)), arms_at_rest, along[:, _UPPER_ARMS])
+    arms_at_rest = unit(leftward * np.array([[1], [-1]], np.float32) - spine + forward)
+    across[:, _UPPER_ARMS] = _swung(unit(np.cross(arms_at_rest, spine)), arms_at_rest, along[:, _UPPER_ARMS])
     across[:, _THIGHS] = _swung(forward, -spine, along[:, _THIGHS])
     across[:, _LOWER_LIMBS] = _swung(across[:, _UPPER_LIMBS], along[:, _UPPER_LIMBS], along[:, _LOWER_LIMBS])
     return across
@@ -104,11 +104,7 @@ def _across(along: Floats) -> Floats:
 def _swung(square: Floats, start: Floats, end: Floats) -> Floats:
     """`square`, which is square to `start`, after the shortest rotation from `start` to `end`."""
     share = np.vecdot(square, end) / (1 + np.vecdot(start, end)).clip(1e-6)
-    return _unit(square - share[..., None] * (start + end))
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12))
+    return unit(square - share[..., None] * (start + end))
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

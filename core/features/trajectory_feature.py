@@ -19,6 +19,7 @@ WEIGHTS_FILE = RESOURCES / "trajectories.npz"
 
 # Raise this when the code would describe a body differently.
 _CODE_VERSION = 1
+# Each of 15 rendered validation clips had a match in V3DR at least this close.
 _CLOSE_DISTANCE = 0.75
 
 
