@@ -3,6 +3,9 @@ import json
 import cv2
 import pytest
 
+from motrellis.core.people import tracking
+from motrellis.core.people.tracks import Box, load_tracks
+from motrellis.core.project.project import Project
 from motrellis.core.tables import read_table
 from support.motion_files import written
 
@@ -42,3 +45,18 @@ def test_with_no_labels_it_says_where_to_get_them(cli, demo):
     outcome = cli("evaluate", "v3dr", demo.with_name("queries.csv"), "--library", demo.with_name("library"))
     assert (outcome.status, outcome.out) == (1, "")
     assert "motrellis download v3dr" in outcome.err
+
+
+def test_a_video_is_tracked_from_the_boxes_in_the_project(cli, demo, monkeypatch):
+    box, given = Box(3, 1, 10, 20, 30, 40), []
+    with Project.open(demo) as project, project.edit("Draw"):
+        project.search.set_box(demo.with_name("query.mp4"), box)
+
+    def track(path, boxes, *_):
+        given.append(list(boxes))
+        return load_tracks(path.with_suffix(".npz"))
+
+    monkeypatch.setattr(tracking, "track_video", track)
+    monkeypatch.chdir(demo.parent)
+    assert cli("evaluate", "v3dr", "queries.csv", "--project", demo).err == ""
+    assert given == [[box]] * 3
