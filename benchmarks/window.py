@@ -1,4 +1,4 @@
-"""The window's start, and the rate of its three panels. Needs a display: run it under `xvfb-run`."""
+"""The window's start, and the rate of playback. Needs a display: run it under `xvfb-run`."""
 
 import os
 import subprocess
@@ -66,6 +66,32 @@ class FramesPainted(QObject):
         return False
 
 
+def rates(playhead, counters, speed, seconds=6):
+    playhead.set_speed(speed)
+    playhead.play()
+    end = time.perf_counter() + seconds
+    run_until(lambda: time.perf_counter() > end)
+    playhead.pause()
+    return ", ".join(f"{counter.count / seconds:.1f}" for counter in counters) + " fps"
+
+
+def court_rates(window, clip):
+    window.view.show_workspace("Court")
+    window.opener.open([clip.with_suffix(".clicks.csv"), clip.with_suffix(".boxes.csv")])
+    court = window.view.workspace
+    court.state.following.start()
+    run_until(lambda: window.jobs.idle)
+    assert court.state.following.current, window.problems.text
+    video = court.picture.video
+    for speed in (1, 2):
+        counter = FramesPainted(video.viewport(), lambda: video.shown_frame)
+        report(
+            f"Court, with nine players, at {speed}× speed",
+            rates(court.bench.playhead, [counter], speed),
+            "30 fps",
+        )
+
+
 def panel_rates(window, speed, seconds=6):
     search, playhead = window.view.workspace, window.view.bench.playhead
     video = search.query_panel.video
@@ -74,12 +100,7 @@ def panel_rates(window, speed, seconds=6):
         FramesPainted(search.match_panel.figure, lambda: playhead.frame),
         FramesPainted(search.alignment.warp.viewport(), lambda: playhead.frame),
     ]
-    playhead.set_speed(speed)
-    playhead.play()
-    end = time.perf_counter() + seconds
-    run_until(lambda: time.perf_counter() > end)
-    playhead.pause()
-    return ", ".join(f"{counter.count / seconds:.1f}" for counter in counters) + " fps"
+    return rates(playhead, counters, speed, seconds)
 
 
 def main():
@@ -109,6 +130,7 @@ def main():
         report("3D drawn by OpenGL", search.match_panel.figure.uses_opengl)
         for speed in (1, 2, 4):
             report(f"Video, 3D, warp at {speed}× speed", panel_rates(window, speed), "30 fps")
+        court_rates(window, clip)
         window.close()
 
 

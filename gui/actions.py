@@ -39,6 +39,7 @@ class ActionTable(QObject):
         self._theme = theme
         self.records: list[Action] = []
         self._live: dict[str, QAction] = {}
+        self._running = False
 
     def add(self, records: Iterable[Action]) -> None:
         for record in records:
@@ -49,7 +50,9 @@ class ActionTable(QObject):
         return self._live[action_id]
 
     def refresh(self) -> None:
-        """Ask every record again whether it is enabled and checked."""
+        """Ask every record again whether it is enabled and checked. While one runs, once afterwards will do."""
+        if self._running:
+            return
         for record in self.records:
             self[record.id].setEnabled(bool(record.enabled()))
             if record.checked:
@@ -67,6 +70,10 @@ class ActionTable(QObject):
         return action
 
     def _run(self, record: Action) -> None:
-        if record.enabled():
-            record.run()
+        self._running = True
+        try:
+            if record.enabled():
+                record.run()
+        finally:
+            self._running = False
         self.refresh()

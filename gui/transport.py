@@ -53,8 +53,8 @@ class TransportBar(QToolBar):
         self._playhead, self._commands, self._theme = playhead, commands, theme
         self._position = plain_label(role="muted")
         self._position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        # A fixed width spares the window a new layout on every frame.
-        self._position.setFixedWidth(self.fontMetrics().horizontalAdvance("000000 / 000000   0000.00 s"))
+        # A fixed size spares the window a new layout on every frame.
+        self._position.setFixedSize(self.fontMetrics().size(0, "000000 / 000000   0000.00 s"))
         self._speed = choice("Playback speed", {f"{speed:g}×": speed for speed in SPEEDS})
         self._speed.activated.connect(lambda index: playhead.set_speed(SPEEDS[index]))
         self.addWidget(self._position)

@@ -1,6 +1,7 @@
 """A perspective camera that orbits a point, for drawing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +22,7 @@ class Lens:
     size: tuple[float, float]
     """The picture's width and height."""
 
+    @cached_property
     def matrix(self) -> Floats:
         """(3, 4): takes a world point to (x × depth, y × depth, depth)."""
         axes, focal = self.view.axes(), self.pixels_per_metre * self.distance
@@ -35,14 +37,16 @@ class Lens:
         return seen
 
     def project_segments(self, segments: Floats) -> Floats:
-        """(N, 2, 3) line segments to (M, 2, 2) in pixels, without what lies behind the camera."""
+        """(N, 2, 3) line segments to (N, 2, 2) in pixels, cut off at the camera, and NaN behind it."""
         seen = self._homogeneous(segments)
-        seen = seen[(seen[..., 2] > NEAR_M).any(axis=1) & np.isfinite(seen).all(axis=(1, 2))]
-        other = seen[:, ::-1]
-        behind = np.maximum(NEAR_M - seen[..., 2:], 0)
-        seen = seen + (other - seen) * behind / np.maximum(other[..., 2:] - seen[..., 2:], 1e-9)
+        if (seen[..., 2] <= NEAR_M).any():
+            seen[(seen[..., 2] <= NEAR_M).all(axis=1)] = np.nan
+            other = seen[:, ::-1]
+            behind = np.maximum(NEAR_M - seen[..., 2:], 0)
+            seen += (other - seen) * behind / np.maximum(other[..., 2:] - seen[..., 2:], 1e-9)
         return np.asarray(seen[..., :2] / seen[..., 2:])
 
     def _homogeneous(self, points: Floats) -> Floats:
-        matrix = self.matrix()
-        return np.asarray(points @ matrix[:, :3].T + matrix[:, 3])
+        # One flat product is several times quicker than a stack of small ones.
+        seen = np.reshape(points, (-1, 3)) @ self.matrix[:, :3].T + self.matrix[:, 3]
+        return np.asarray(seen.reshape(np.shape(points)))

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ...core.arrays import Floats
+from ..panels.lines import crossing, draw_segments
 
 _FAR_OFF_SCREEN = 2e4
 
@@ -37,16 +38,12 @@ class Sketch:
     def polylines(self, points: Floats, colour: QColor | str, width: float) -> None:
         """NaN rows break the line."""
         screen = points @ self._linear + self._shift
-        segments = np.hstack([screen[:-1], screen[1:]])
-        segments = segments[(np.abs(segments) < _FAR_OFF_SCREEN).all(axis=1)]
-        ends = segments.reshape(-1, 2, 2)
-        in_sight = (
-            (ends.max(axis=1) >= self.area.topLeft().toTuple())
-            & (ends.min(axis=1) <= self.area.bottomRight().toTuple())
-        ).all(axis=1)
+        screen[np.abs(screen) > _FAR_OFF_SCREEN] = np.nan
+        segments, area = np.stack([screen[:-1], screen[1:]], axis=1), self.area
+        in_sight = crossing(segments, (area.left(), area.top()), (area.right(), area.bottom()))
         # Separate segments are many times quicker to draw smoothly than one long path.
         self.painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap))
-        self.painter.drawLines([QLineF(*ends) for ends in segments[in_sight].tolist()])
+        draw_segments(self.painter, segments[in_sight])
 
     def dot(
         self, point: Floats, radius: float, fill: QColor | str | None, rim: QColor | str, width: float = 1.2

@@ -236,7 +236,7 @@ class LabelWorkspace(Workspace):
         )
         self.reaction.valueChanged.connect(self.keys.set_reaction)
         self.selected = plain_label(role="muted")
-        self.selected.setFixedWidth(300)
+        self.selected.setFixedSize(300, self.fontMetrics().height())
         self.selected.setIndent(12)
         reaction = plain_label("  Reaction ", "muted")
         for widget in (self.key_mode, reaction, self.reaction, self.selected, self.annotators):

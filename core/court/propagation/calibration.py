@@ -36,7 +36,7 @@ class Calibration:
         """The estimated error of each frame in pixels, NaN where the frame is unknown."""
         return np.array([np.nan if frame is None else frame.error_px for frame in self.frames], float)
 
-    @property
+    @cached_property
     def known_count(self) -> int:
         return sum(frame is not None for frame in self.frames)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from ....core.arrays import Floats, Ints
@@ -31,6 +31,8 @@ _MODES: dict[Mode, tuple[str, str, str]] = {
 }
 _DEGREES_PER_PIXEL = 0.4
 _FOLLOW_SMOOTHING_S = 0.35
+_WIDENING = 1.3
+"""Perspective stretches a ball that is off the middle of the picture."""
 
 
 class SkeletonPanel(QWidget):
@@ -55,7 +57,11 @@ class SkeletonPanel(QWidget):
             )
             describe_control(button, name, tip)
             button.setCheckable(True)
-        buttons = row(*self.mode_buttons.values(), margin=6, spacing=2, into=QWidget(self))
+        buttons = row(*self.mode_buttons.values(), spacing=2, into=QWidget(self))
+        # Opaque, or Qt would draw the buttons again with every frame.
+        buttons.setAutoFillBackground(True)
+        buttons.setBackgroundRole(QPalette.ColorRole.AlternateBase)
+        buttons.move(6, 6)
         buttons.adjustSize()
         self._show_mode()
         theme.changed.connect(self._redraw)
@@ -161,7 +167,6 @@ class SkeletonPanel(QWidget):
     def _paint(self, painter: QPainter, size: QSize, pixel_ratio: float) -> None:
         lens, theme = self.lens(size), self._theme
         floor = 0.0 if self._positions is None else self._floor
-        painter.fillRect(0, 0, size.width(), size.height(), QColor(theme.colours.canvas))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_floor(painter, lens, floor, 1.3 * min(lens.size) / lens.pixels_per_metre, theme)
         paint_lines(painter, lens, self._lines, QColor(theme.colours.text), 1.2)
@@ -180,7 +185,10 @@ class SkeletonPanel(QWidget):
         if self._opengl is None and (shared := opengl()):
             self._opengl = shared
             shared.settled.connect(self._redraw)
-        area = visible_area(figure.outlines(lens.project)[0], lens, margin=4)
+        ends = lens.project(figure.centres)
+        reach = figure.radii.max(axis=-1) * lens.pixels_per_metre * lens.distance / ends[..., 2].clip(NEAR_M)
+        corners = ends[..., :2] + _WIDENING * np.multiply.outer([-1, 1], reach)[..., None]
+        area = visible_area(corners, lens, margin=2)
         if area.isEmpty():
             return
         image = self._opengl.render(figure, lens, area, pixel_ratio) if self._opengl else None

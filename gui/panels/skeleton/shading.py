@@ -15,8 +15,9 @@ from ....core.geometry.figure import LIGHT, PART_COLOURS, Figure
 from ....core.geometry.lens import NEAR_M, Lens
 from ....core.geometry.view import View
 
-_RINGS_AN_END, _SPOKES = 6, 18
-_POINTS_A_PART = 2 * _RINGS_AN_END * _SPOKES
+_FINE, _COARSE = (6, 18), (4, 10)
+"""Rings at each end of a part, and spokes. Software OpenGL spends its time on the number of triangles."""
+_FINE_FROM_PIXELS_PER_METRE = 170
 _BUFFER_STEP = 64
 
 _VERTEX_SHADER = """
@@ -61,10 +62,11 @@ class Shader:
         if not (self._context.create() and self._context.makeCurrent(surface)):
             raise RuntimeError("no OpenGL context")
         self._buffer: QOpenGLFramebufferObject | None = None
+        self._resolved: QOpenGLFramebufferObject | None = None
         self._canvas = FakeCanvas()
-        self._triangles = gloo.IndexBuffer(_triangles())
+        self._triangles = {mesh: gloo.IndexBuffer(_triangles(*mesh)) for mesh in (_FINE, _COARSE)}
+        self._mesh: tuple[int, int] | None = None
         self._program = gloo.Program(_VERTEX_SHADER, _FRAGMENT_SHADER)
-        self._program["colour"] = np.repeat(PART_COLOURS / 255, _POINTS_A_PART, axis=0).astype(np.float32)
         try:
             self._draw_test_figure()
         finally:
@@ -80,20 +82,24 @@ class Shader:
         buffer = self._buffer_for(area.size() * pixel_ratio)
         buffer.bind()
         size = np.array([buffer.width(), buffer.height()])
-        self._set_mesh(figure, lens, np.array([area.left(), area.top()]), size / pixel_ratio)
+        mesh = _FINE if lens.pixels_per_metre * pixel_ratio > _FINE_FROM_PIXELS_PER_METRE else _COARSE
+        self._set_mesh(mesh, figure, lens, np.array([area.left(), area.top()]), size / pixel_ratio)
         gloo.set_viewport(0, 0, *size.tolist())
         gloo.set_state(depth_test=True, cull_face=True, blend=False)
         gloo.clear(color=(0, 0, 0, 0), depth=True)
-        self._program.draw("triangles", self._triangles)
+        self._program.draw("triangles", self._triangles[mesh])
         self._canvas.flush()
-        image = buffer.toImage()
+        assert self._resolved is not None
+        # Read directly, a multisampled buffer makes a new plain one each time.
+        QOpenGLFramebufferObject.blitFramebuffer(self._resolved, buffer)
+        image = self._resolved.toImage()
         image.setDevicePixelRatio(pixel_ratio)
         self._context.doneCurrent()
         return image
 
     def close(self) -> None:
         if self._context.makeCurrent(self._surface):
-            self._buffer = None
+            self._buffer = self._resolved = None
             self._context.doneCurrent()
 
     def _draw_test_figure(self) -> None:
@@ -112,14 +118,21 @@ class Shader:
             layout.setAttachment(QOpenGLFramebufferObject.Attachment.CombinedDepthStencil)
             layout.setSamples(4)
             self._buffer = QOpenGLFramebufferObject(size, layout)
+            self._resolved = QOpenGLFramebufferObject(size)
         if not self._buffer.isValid():
             raise RuntimeError("no OpenGL frame buffer")
         return self._buffer
 
-    def _set_mesh(self, figure: Figure, lens: Lens, corner: Floats, size: Floats) -> None:
-        points, normals = _surface(figure)
+    def _set_mesh(
+        self, mesh: tuple[int, int], figure: Figure, lens: Lens, corner: Floats, size: Floats
+    ) -> None:
+        points, normals = _surface(figure, *mesh)
+        if mesh != self._mesh:
+            self._mesh = mesh
+            colours = np.repeat(PART_COLOURS / 255, points[0].size // 3, axis=0)
+            self._program["colour"] = colours.astype(np.float32)
         axes = lens.view.axes()
-        across, down, depth = lens.matrix()
+        across, down, depth = lens.matrix
         far = float(np.max(figure.centres @ depth[:3]) + depth[3]) + 2
         near = max(far - 8, NEAR_M)
         clip = np.array(
@@ -140,7 +153,7 @@ class Shader:
         self._program["halfway"] = halfway / np.linalg.norm(halfway)
 
 
-def _surface(figure: Figure) -> tuple[Floats, Floats]:
+def _surface(figure: Figure, rings: int, spokes: int) -> tuple[Floats, Floats]:
     """(P, 2 ends, rings × spokes, 3) points and their normals, not yet of unit length.
 
     The two ends meet at the latitude where the cone between them touches both, so there is no crease.
@@ -149,21 +162,19 @@ def _surface(figure: Figure) -> tuple[Floats, Floats]:
     lengths = np.linalg.norm(figure.centres[:, 1] - figure.centres[:, 0], axis=-1)
     slope = (girths[:, 0] - girths[:, 1]) / np.maximum(lengths, 1e-6)
     seams = np.arcsin(np.clip(slope[:, None] * reaches / girths, -0.7, 0.7))[..., None]
-    share = np.linspace(0, 1, _RINGS_AN_END)
+    share = np.linspace(0, 1, rings)
     to_pole = np.stack([share - 1, share])
     latitudes = (seams * (1 - np.abs(to_pole)) + to_pole * np.pi / 2)[..., None]
-    longitudes = np.arange(_SPOKES) * 2 * np.pi / _SPOKES
-    across, along = np.cos(latitudes), np.sin(latitudes).repeat(_SPOKES, axis=-1)
+    longitudes = np.arange(spokes) * 2 * np.pi / spokes
+    across, along = np.cos(latitudes), np.sin(latitudes).repeat(spokes, axis=-1)
     sphere = np.stack([across * np.cos(longitudes), across * np.sin(longitudes), along], axis=-1)
     sphere = sphere.reshape(len(lengths), 2, -1, 3)
     radii, frames = figure.radii[:, :, None], figure.frames[:, None]
     return figure.centres[:, :, None] + (sphere * radii) @ frames, (sphere / radii) @ frames
 
 
-def _triangles() -> Ints:
-    index = np.arange(len(PART_COLOURS) * _POINTS_A_PART, dtype=np.uint32).reshape(
-        -1, 2 * _RINGS_AN_END, _SPOKES
-    )
+def _triangles(rings: int, spokes: int) -> Ints:
+    index = np.arange(len(PART_COLOURS) * 2 * rings * spokes, dtype=np.uint32).reshape(-1, 2 * rings, spokes)
     beside = np.roll(index, -1, axis=-1)
     below, above, next_below, next_above = index[:, :-1], index[:, 1:], beside[:, :-1], beside[:, 1:]
     return np.stack([below, next_below, next_above, below, next_above, above], axis=-1).ravel()

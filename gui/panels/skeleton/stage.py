@@ -1,34 +1,45 @@
 """What lies round the figure: the floor, the trail and a caller's own lines."""
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QRadialGradient, QTransform
+import functools
+import math
 
-from ....core.arrays import Floats
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QRadialGradient, QTransform
+
+from ....core.arrays import Floats, Ints
 from ....core.geometry.lens import NEAR_M, Lens
+from ....core.geometry.view import View
 from ...theme import Theme
+from ..lines import crossing, draw_segments
 
 _GRID_STEPS_M = (0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0)
 _MOST_CELLS = 12
 _FADES = 8
-TRAIL_SECONDS = 1.5
+_SEGMENTS_A_FADE = 4
+_MOST_PATH_POINTS = 400
+_TRAIL_SECONDS = 1.5
 
 
 def paint_floor(painter: QPainter, lens: Lens, floor: float, radius: float, theme: Theme) -> None:
     """A pool of light under the lens's centre, and a grid, fixed to the world, that fades out with it."""
     centre = lens.centre[:2]
-    _paint_pool(painter, lens, floor, radius, QColor("#39414e" if theme.dark else "#d9dee6"))
+    height = round(float(lens.centre[2] - floor), 1)
+    colours = theme.colours.canvas, "#39414e" if theme.dark else "#d9dee6"
+    painter.drawImage(
+        0, 0, _pool(lens.view, lens.distance, lens.pixels_per_metre, lens.size, height, radius, colours)
+    )
 
     step = next((step for step in _GRID_STEPS_M if radius / step <= _MOST_CELLS), radius / _MOST_CELLS)
-    cells = np.arange(-np.ceil(radius / step), np.ceil(radius / step) + 1)
-    corners = (np.stack(np.meshgrid(cells, cells), axis=-1).reshape(-1, 2) + np.round(centre / step)) * step
-    edges = np.concatenate([np.stack([corners, corners + side], axis=1) for side in step * np.eye(2)])
-    nearness = 1 - np.linalg.norm(edges.mean(axis=1) - centre, axis=1) / radius
-    fades = np.ceil(nearness * _FADES)
-    colour = QColor("#6b7686" if theme.dark else "#9aa5b4")
+    edges, middles = _grid(math.ceil(radius / step))
+    origin = np.round(centre / step) * step
+    fades = np.ceil((1 - np.abs(middles * step + complex(*(origin - centre))) / radius) * _FADES).astype(int)
+    colour, pens = QColor("#6b7686" if theme.dark else "#9aa5b4"), []
     for fade in range(1, _FADES + 1):
         colour.setAlphaF(0.6 * (fade / _FADES) ** 1.3)
-        paint_lines(painter, lens, _on_floor(edges[fades == fade], floor), colour, 1.0)
+        pens.append(_pen(colour, 1))
+    _paint_graded(painter, lens, edges * step + np.array([*origin, floor]), fades - 1, pens)
 
 
 def paint_trail(
@@ -37,49 +48,85 @@ def paint_trail(
     """The whole (T, 2) ground path faintly, and the stretch just travelled more and more strongly."""
     colour = QColor(theme.colours.accent)
     colour.setAlphaF(0.45)
-    paint_lines(painter, lens, _polyline(path, floor, 400), colour, 1.0)
-    marks = np.linspace(frame - TRAIL_SECONDS * fps, frame, _FADES + 1).clip(0).round().astype(int)
+    whole = np.linspace(0, len(path) - 1, min(len(path), _MOST_PATH_POINTS))
+    paint_lines(painter, lens, _polyline(path, whole, floor), colour, 1.0)
+    pens = []
     for fade in range(_FADES):
         colour.setAlphaF((fade + 1) / _FADES)
-        recent = _polyline(path[marks[fade] : marks[fade + 1] + 1], floor, 6)
-        paint_lines(painter, lens, recent, colour, 1.5 + 2 * fade / _FADES)
+        pens.append(_pen(colour, 1.5 + 2 * fade / _FADES))
+    fades = np.arange(_FADES).repeat(_SEGMENTS_A_FADE)
+    recent = np.linspace(frame - _TRAIL_SECONDS * fps, frame, len(fades) + 1).clip(0)
+    segments = _polyline(path, recent, floor)
+    # Qt draws a segment of no length as a square.
+    moving = (segments[:, 0] != segments[:, 1]).any(axis=1)
+    _paint_graded(painter, lens, segments[moving], fades[moving], pens)
 
 
 def paint_lines(painter: QPainter, lens: Lens, segments: Floats, colour: QColor, width: float) -> None:
     """(N, 2, 3) world segments."""
+    if len(segments):
+        _paint_graded(painter, lens, segments, np.zeros(len(segments), int), [_pen(colour, width)])
+
+
+def _paint_graded(painter: QPainter, lens: Lens, segments: Floats, grades: Ints, pens: list[QPen]) -> None:
+    """Each segment with the pen of its grade, if there is one."""
     seen = lens.project_segments(segments)
-    seen = seen[((seen.max(axis=1) > 0) & (seen.min(axis=1) < lens.size)).all(axis=1)]
-    if not len(seen):
-        return
+    shown = crossing(seen, (0, 0), lens.size)
+    for grade, pen in enumerate(pens):
+        painter.setPen(pen)
+        draw_segments(painter, seen[shown & (grades == grade)])
+
+
+def _pen(colour: QColor, width: float) -> QPen:
     # Qt draws hairlines several times faster than lines of any other width.
-    painter.setPen(QPen(colour, 0 if width <= 1 else width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))
-    painter.drawLines([QLineF(*ends) for ends in seen.reshape(-1, 4).tolist()])
+    return QPen(colour, 0 if width <= 1 else width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
 
 
-def _paint_pool(painter: QPainter, lens: Lens, floor: float, radius: float, colour: QColor) -> None:
-    """Qt maps the round gradient onto the floor by the floor's homography."""
-    matrix = lens.matrix()
-    origin = matrix @ np.array([*lens.centre[:2], floor, 1])
-    if origin[2] <= NEAR_M:
-        return
-    homography = np.column_stack([matrix[:, 0] * radius, matrix[:, 1] * radius, origin]) / origin[2]
+@functools.cache
+def _grid(reach: int) -> tuple[Floats, NDArray[np.complex128]]:
+    """The (N, 2, 3) edges of unit cells within `reach` of the origin, and their middles."""
+    cells = np.arange(-reach, reach + 1)
+    corners = np.stack(np.meshgrid(cells, cells, [0.0]), axis=-1).reshape(-1, 3)
+    edges = np.concatenate([np.stack([corners, corners + side], axis=1) for side in np.eye(3)[:2]])
+    middles = edges.mean(axis=1) @ np.array([1, 1j, 0])
+    near = np.abs(middles) <= reach + 1
+    return edges[near], middles[near]
+
+
+@functools.lru_cache(maxsize=4)
+def _pool(
+    view: View,
+    distance: float,
+    scale: float,
+    size: tuple[float, float],
+    height: float,
+    radius: float,
+    colours: tuple[str, str],
+) -> QImage:
+    """The ground, and on it a round gradient that Qt maps by the floor's homography.
+
+    It moves with the lens, so it stays the same while the lens follows a figure at one height.
+    """
+    image = QImage(math.ceil(size[0]), math.ceil(size[1]), QImage.Format.Format_RGB32)
+    ground, light = map(QColor, colours)
+    image.fill(ground)
+    matrix = Lens(np.array([0, 0, height]), view, distance, scale, size).matrix
+    if matrix[2, 3] <= NEAR_M:
+        return image
+    homography = np.column_stack([matrix[:, :2] * radius, matrix[:, 3]]) / matrix[2, 3]
     gradient = QRadialGradient(QPointF(0, 0), 1)
     for place in np.linspace(0, 1, 6):
-        colour.setAlphaF((1 - place**2) ** 2)
-        gradient.setColorAt(place, colour)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setTransform(QTransform(*homography.T.ravel()), combine=True)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(gradient)
-    painter.drawEllipse(QPointF(0, 0), 1, 1)
-    painter.restore()
+        light.setAlphaF((1 - place**2) ** 2)
+        gradient.setColorAt(place, light)
+    with QPainter(image) as painter:
+        painter.setTransform(QTransform(*homography.T.ravel()))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(gradient)
+        painter.drawEllipse(QPointF(0, 0), 1, 1)
+    return image
 
 
-def _polyline(path: Floats, floor: float, most: int) -> Floats:
-    points = path[np.linspace(0, len(path) - 1, min(len(path), most)).round().astype(int)]
-    return _on_floor(np.stack([points[:-1], points[1:]], axis=1), floor)
-
-
-def _on_floor(points: Floats, floor: float) -> Floats:
-    return np.concatenate([points, np.full((*points.shape[:-1], 1), floor)], axis=-1)
+def _polyline(path: Floats, frames: Floats, floor: float) -> Floats:
+    points = np.full((len(frames), 3), floor)
+    points[:, :2] = path[frames.round().astype(int)]
+    return np.stack([points[:-1], points[1:]], axis=1)

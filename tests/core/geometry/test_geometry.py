@@ -78,7 +78,9 @@ def test_a_distant_lens_agrees_with_the_orthographic_view(view):
 def test_lines_are_cut_where_they_pass_behind_the_lens():
     lens = Lens(np.zeros(3), View(0), 5, 100, (0, 0))
     segments = np.array([[(0, 1, 0), (9, 1, 0)], [(6, 1, 0), (9, 1, 0)]], float)
-    np.testing.assert_allclose(lens.project_segments(segments), [[(100, 0), (2500, 0)]], atol=1e-9)
+    cut, behind = lens.project_segments(segments)
+    np.testing.assert_allclose(cut, [(100, 0), (2500, 0)], atol=1e-9)
+    assert np.isnan(behind).all()
 
 
 def test_the_figure_faces_forwards_with_its_feet_on_the_floor():
