@@ -48,7 +48,9 @@ def search(
         best_copies: dict[str, Candidate] = {}
         for found in candidates:
             best_copies.setdefault(found.take.copy_of or found.take.file, found)
-        candidates = list(best_copies.values())[:top]
+            if len(best_copies) == top:
+                break
+        candidates = list(best_copies.values())
     matches = []
     for done, found in enumerate(candidates):
         progress(done, len(candidates))

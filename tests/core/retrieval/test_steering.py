@@ -88,12 +88,12 @@ def test_marks_lift_the_unmarked_takes_that_move_like_the_right_ones(index, feat
 
 
 def test_wrong_marks_alone_lower_their_like(index):
-    marks = [mark("pick0.bvh", right=False), mark("pick1.bvh", right=False)]
+    marks = [mark("walk0.bvh", right=False), mark("walk1.bvh", right=False)]
     before, after = (
-        [file for file in order(index, judgements=given) if file not in ("pick0.bvh", "pick1.bvh")]
+        [file for file in order(index, judgements=given) if file not in ("walk0.bvh", "walk1.bvh")]
         for given in ([], marks)
     )
-    assert mean_place(after, "pick") > mean_place(before, "pick")
+    assert mean_place(after, "walk") > mean_place(before, "walk")
 
 
 def test_marks_leave_scores_and_paths_alone(index):
