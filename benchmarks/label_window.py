@@ -2,6 +2,7 @@
 
 The larger library is ten folders of links to the same takes. It is put together from the first library's
 bodies instead of being parsed again, since opening it is not what is measured. It uses the ordinary cache.
+A nudge is timed after a person's pause between keys, in which its pose is drawn ahead, and also without one.
 """
 
 import gc
@@ -27,6 +28,7 @@ from motrellis.gui.window import Window
 from support import real_data, report, seconds
 
 TAKES = 60
+PAUSE_MS = 150
 STEPS = {
     "next take": ("PgDown", "under 100 ms"),
     "new label": ("8", "under 10 ms"),
@@ -36,7 +38,7 @@ STEPS = {
     "delete": ("Del", "under 10 ms"),
     "flag": ("F", "under 10 ms"),
     "nudge and step to the edge": ("Z", "under 10 ms"),
-    "step alone, for scale": ("Right", ""),
+    "nudge with no pause": ("X", ""),
 }
 
 
@@ -82,7 +84,7 @@ def measure(window, library, labels, path):
         press(window, *before)
         done = desk.bench.history.stack.index(), desk.entry
         times[step].append(1000 * seconds(lambda: press(window, STEPS[step][0])))
-        assert done != (desk.bench.history.stack.index(), desk.entry) or not STEPS[step][1], step
+        assert done != (desk.bench.history.stack.index(), desk.entry), step
 
     # The same takes at either size, in the middle of the list.
     one_copy = sum(take.file.startswith("0/") for take in library.takes)
@@ -92,9 +94,10 @@ def measure(window, library, labels, path):
         desk.go(desk.roster.entries[first + number - 1])
         timed("next take")
         timed("new label", "Right", "Right", "8", "Shift+Right")
+        timed("nudge with no pause")
+        QTest.qWait(PAUSE_MS)
         timed("nudge and step to the edge")
-        timed("step alone, for scale")
-        timed("split", "Right")
+        timed("split", "Right", "Right")
         timed("merge")
         timed("delete")
         timed("undo")

@@ -50,7 +50,7 @@ class ActionTable(QObject):
         return self._live[action_id]
 
     def refresh(self) -> None:
-        """Ask every record again whether it is enabled and checked. While one runs, once afterwards will do."""
+        """Ask every record again whether it is enabled and checked, or after the one that is running."""
         if self._running:
             return
         for record in self.records:

@@ -63,6 +63,7 @@ class Stage(QSplitter):
         self.setSizes([1000, 1000])
         desk.touched.connect(lambda entry: self._show_video())
         desk.reloaded.connect(self._show_video)
+        desk.changed.connect(self._expect_nudges)
 
     @property
     def has_attachment(self) -> bool:
@@ -123,6 +124,12 @@ class Stage(QSplitter):
         self.video_changed.emit()
         if video:
             video.close()
+
+    def _expect_nudges(self) -> None:
+        """A nudge shows the pose at the moved edge. The edges stay listed: one has just moved there."""
+        item = None if self._bench.playhead.playing else self._desk.selection
+        edges = (item.span[0], item.span[1] - 1) if item else ()
+        self.skeleton.expect([self.sample_at(edge + step) for step in (-1, 1, 0) for edge in edges])
 
     def _attach(self, title: str, path: Path | None, offset_s: float) -> None:
         recordings = self._desk.store.recordings

@@ -1,9 +1,10 @@
 """The 3D panel: a solid figure on a floor, with its shadow and its trail."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -31,6 +32,7 @@ _MODES: dict[Mode, tuple[str, str, str]] = {
 }
 _DEGREES_PER_PIXEL = 0.4
 _FOLLOW_SMOOTHING_S = 0.35
+_IDLE_MS = 10
 _WIDENING = 1.3
 """Perspective stretches a ball that is off the middle of the picture."""
 
@@ -46,6 +48,9 @@ class SkeletonPanel(QWidget):
         self._lines: Floats = np.empty((0, 2, 3))
         self._opengl: OpenGL | None = None
         self._dragged_from = QPointF()
+        self._expected: dict[float, QImage | None] = {}
+        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._idle.timeout.connect(self._draw_expected)
         self.setAccessibleName("3D view")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 90)
@@ -86,13 +91,18 @@ class SkeletonPanel(QWidget):
                 (low + high) / 2, FIGURE_DISTANCE_M + 1.3 * float(np.linalg.norm(high - low))
             )
             self._camera.set_home(float(heading(poses[len(poses) // 2])) + 35)
-        self.update()
+        self._redraw()
 
     def set_frame(self, frame: float) -> None:
         """A fractional frame is blended from its neighbours."""
         if frame != self._frame and np.isfinite(frame):
             self._frame = frame
             self.update()
+
+    def expect(self, frames: Sequence[float]) -> None:
+        """Draw these frames while nothing else is happening, since one of them is likely to be next."""
+        self._expected = {frame: self._expected.get(frame) for frame in frames}
+        self._idle.start()
 
     def set_camera_view(self, view: View | None) -> None:
         """Where the video's camera stands, in the motion's world."""
@@ -106,7 +116,7 @@ class SkeletonPanel(QWidget):
     def set_extra_lines(self, segments: Floats) -> None:
         """(N, 2, 3) world segments to draw too, such as a court and its camera."""
         self._lines = np.asarray(segments, float).reshape(-1, 2, 3)
-        self.update()
+        self._redraw()
 
     def look_at(self, centre: Floats, distance: float, view: View | None = None) -> None:
         """Orbit round `centre`, from `view` until the user turns."""
@@ -115,25 +125,26 @@ class SkeletonPanel(QWidget):
             self._camera.set_home(view.azimuth_deg, view.polar_deg)
         self.set_mode("orbit")
 
-    def lens(self, size: QSize | None = None) -> Lens:
-        """The camera as it stands now."""
-        size = size or self.size()
-        subject = None if self._positions is None else interpolate(self._focus, self._frame)
+    def lens(self, size: QSize | None = None, frame: float | None = None) -> Lens:
+        """The camera as it stands now, or on another frame."""
+        size, frame = size or self.size(), self._frame if frame is None else frame
+        subject = None if self._positions is None else interpolate(self._focus, frame)
         return self._camera.lens((size.width(), size.height()), subject)
 
     def picture(self, size: QSize | None = None) -> QImage:
         """The scene without its buttons, at the panel's size unless another is given."""
-        image = QImage(size or self.size(), QImage.Format.Format_RGB32)
-        with QPainter(image) as painter:
-            self._paint(painter, image.size(), 1.0)
-        return image
+        return self._image(self._frame, size or self.size(), 1.0)
 
     def sizeHint(self) -> QSize:
         return QSize(420, 360)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        ready, ratio = self._expected.get(self._frame), self.devicePixelRatioF()
         with QPainter(self) as painter:
-            self._paint(painter, self.size(), self.devicePixelRatioF())
+            if ready is not None and (ready.size(), ready.devicePixelRatio()) == (self.size() * ratio, ratio):
+                painter.drawImage(0, 0, ready)
+            else:
+                self._paint(painter, self._frame, self.size(), ratio)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._dragged_from = event.position()
@@ -149,30 +160,45 @@ class SkeletonPanel(QWidget):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._dragged_from = event.position()
         self._camera.reset()
-        self.update()
+        self._redraw()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._camera.zoom(1.0012 ** event.angleDelta().y())
-        self.update()
+        self._redraw()
 
     def _show_mode(self) -> None:
         for mode, button in self.mode_buttons.items():
             button.setChecked(mode == self.mode)
         self.mode_buttons["camera"].setEnabled(self._camera.video_view is not None)
-        self.update()
+        self._redraw()
 
     def _redraw(self) -> None:
+        self._expected = {}
         self.update()
 
-    def _paint(self, painter: QPainter, size: QSize, pixel_ratio: float) -> None:
-        lens, theme = self.lens(size), self._theme
+    def _draw_expected(self) -> None:
+        """One at a time, so that no key waits for more."""
+        frame = next((frame for frame, image in self._expected.items() if image is None), None)
+        if frame is not None and self.isVisible():
+            self._expected[frame] = self._image(frame, self.size(), self.devicePixelRatioF())
+            self._idle.start()
+
+    def _image(self, frame: float, size: QSize, pixel_ratio: float) -> QImage:
+        image = QImage(size * pixel_ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(pixel_ratio)
+        with QPainter(image) as painter:
+            self._paint(painter, frame, size, pixel_ratio)
+        return image
+
+    def _paint(self, painter: QPainter, frame: float, size: QSize, pixel_ratio: float) -> None:
+        lens, theme = self.lens(size, frame), self._theme
         floor = 0.0 if self._positions is None else self._floor
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_floor(painter, lens, floor, 1.3 * min(lens.size) / lens.pixels_per_metre, theme)
         paint_lines(painter, lens, self._lines, QColor(theme.colours.text), 1.2)
         if self._positions is None:
             return
-        frame = min(self._frame, len(self._positions) - 1)
+        frame = min(frame, len(self._positions) - 1)
         paint_trail(painter, lens, self._positions[:, PELVIS, :2], frame, self._fps, floor, theme)
         pose = interpolate(self._positions, frame)
         if np.isfinite(pose).all() and lens.project(pose)[:, 2].min() > 2 * NEAR_M:

@@ -201,3 +201,16 @@ def test_a_thumbnail_holds_the_whole_figure(theme, raised):
     assert rows.min() > 10 and rows.max() < 109
     blue, red = limb_masks(image)
     assert np.nonzero(red)[1].mean() < 50 < np.nonzero(blue)[1].mean()
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [lambda panel: None, lambda panel: panel.set_mode("follow"), lambda panel: panel.resize(300, 300)],
+)
+def test_a_frame_that_was_drawn_ahead_looks_as_if_drawn_now(panel, qtbot, meanwhile):
+    panel.expect([40])
+    qtbot.waitUntil(lambda: panel._expected[40] is not None)
+    meanwhile(panel)
+    panel.set_frame(40)
+    below_buttons = slice(50, None)
+    assert (pixels(panel.grab().toImage()) == pixels(panel.picture()))[below_buttons].all()
