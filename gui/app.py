@@ -1,6 +1,7 @@
 """Starts Qt and shows the window."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from types import TracebackType
@@ -11,8 +12,13 @@ from PySide6.QtWidgets import QApplication
 from .jobs import failure_text
 from .window import Window
 
+_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
 
 def run_window(paths: list[str]) -> int:
+    if obstacle := _obstacle(paths):
+        print(obstacle, file=sys.stderr)
+        return 1
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Motrellis")
     window = Window()
@@ -29,6 +35,16 @@ def run_window(paths: list[str]) -> int:
     application.processEvents()
     QTimer.singleShot(0, window, lambda: window.opener.start([Path(path) for path in paths]))
     return application.exec()
+
+
+def _obstacle(paths: list[str]) -> str:
+    """A script with a mistyped command must not wait on a window, and Qt aborts where there is no display."""
+    for path in paths:
+        if not Path(path).exists():
+            return f"{path}: there is no such file, folder or command; see motrellis --help"
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
+        return "There is no display for the window. The commands need none; see motrellis --help"
+    return ""
 
 
 def collect_garbage_on_this_thread(application: QApplication) -> None:

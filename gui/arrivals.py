@@ -8,7 +8,7 @@ from ..core.errors import EXPECTED_FAILURES, FileError
 from ..core.labels.files import FORMATS, recognise
 from ..core.motion.loading import TAKE_SUFFIXES, find_takes, load_take
 from ..core.project.project import SUFFIX, Project
-from ..core.video.reader import Video, open_video
+from ..core.video.reader import IMAGE_SUFFIXES, VIDEO_SUFFIXES, Video, open_video
 
 
 @dataclass
@@ -32,7 +32,7 @@ def sort_paths(paths: Sequence[Path]) -> Arrival:
     videos = []
     for path in paths:
         if not path.exists():
-            raise FileError(path, "there is no such file, folder or command (see motrellis --help)")
+            raise FileError(path, "there is no such file or folder")
         inside = list(path.glob(f"*{SUFFIX}")) if path.is_dir() else []
         if path.suffix.lower() == SUFFIX and path.is_file():
             arrival.project = path
@@ -48,7 +48,11 @@ def sort_paths(paths: Sequence[Path]) -> Arrival:
             arrival.labels = path
         else:
             videos.append(path)
-    if videos:
+    # A selection of files often brings along others, such as the .asf of an .amc.
+    likely = [
+        path for path in videos if path.is_dir() or path.suffix.lower() in VIDEO_SUFFIXES | IMAGE_SUFFIXES
+    ]
+    if videos := likely if likely or len(videos) < len(paths) else videos[:1]:
         arrival.video, arrival.other_videos = open_video(videos[0]), videos[1:]
     return arrival
 

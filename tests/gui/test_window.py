@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 
 from motrellis.core.cache import data_folder
 from motrellis.gui import dialogs
+from motrellis.gui.app import run_window
 from motrellis.gui.project_view import WORKSPACES
 from motrellis.gui.settings import recent_projects
 from support.driving import drop, open_paths, press, settle
@@ -125,3 +126,18 @@ def test_the_window_shows_before_any_heavy_library_loads():
     code = "import sys, motrellis.gui.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numba", "scipy", "sklearn", "cv2", "av", "vispy", "pyqtgraph", "typer"} & set(loaded.split())
+
+
+def test_other_files_in_a_dropped_selection_are_passed_over(window, demo, tmp_path):
+    (tmp_path / "Thumbs.db").touch()
+    drop(window, tmp_path / "Thumbs.db", demo.parent / "query.mp4", demo.parent / "query.npz")
+    assert window.view.bench.project.media.videos() == [demo.parent / "query.mp4"]
+
+
+@pytest.mark.parametrize(("paths", "cause"), [(["serch"], "serch: there is no such"), ([], "no display")])
+def test_a_mistyped_command_or_no_display_gets_one_line(paths, cause, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "platform", "linux")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert run_window(paths) == 1
+    assert cause in capsys.readouterr().err
