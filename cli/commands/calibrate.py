@@ -98,9 +98,9 @@ def command(
 
 
 def _clicked_video(project: Project) -> Path | None:
-    """The current video may be another workspace's, so the only one with clicks comes first."""
+    """The only one with clicks, or else the one that the Court workspace last showed."""
     clicked = [video for video in project.media.videos() if project.court.clicks(video)]
-    return clicked[0] if len(clicked) == 1 else project.video
+    return clicked[0] if len(clicked) == 1 else project.video_of("Court")
 
 
 def _court(name: str | None, size: str | None, stored: Court | None) -> Court:

@@ -72,9 +72,11 @@ def command(
     given_boxes = read_boxes(boxes) if boxes else []
     failed = False
     with reading_project(project) as opened:
-        if not queries and not (opened and opened.video):
+        if not queries and opened and (stored := opened.query_take or opened.video_of("Search")):
+            queries = [str(stored)]
+        if not queries:
             raise MotrellisError("no query was given; name a video, a keypoint file or a take")
-        if export and len(queries or []) > 1:
+        if export and len(queries) > 1:
             raise MotrellisError("--export writes one match; give one query")
         index = index_library(library, opened, features)
         # Pins, marks and labels name takes by their place in the project's own library.
@@ -82,7 +84,7 @@ def command(
         if perceptual is None:
             perceptual = own is None or SearchOptions.of(own.state).perceptual
         intervals = own.labels.label_set().intervals if own else []
-        for name in queries or [str(opened and opened.video)]:
+        for name in queries:
             source = Path(name)
             try:
                 query = _open(source, frame_range, person, given_boxes, opened)
@@ -115,7 +117,8 @@ def _open(
     overrides = AUTOMATIC
     if project:
         frames = frames or project.search.range(source)
-        if person is None and project.video == source.resolve():
+        shown = project.video_of("Search")
+        if person is None and shown and shown.resolve() == source.resolve():
             person = project.state.get("person")
         boxes = boxes or project.search.boxes(source)
         overrides = project.overrides.all(source.parent).get(source.name, AUTOMATIC)

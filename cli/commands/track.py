@@ -1,10 +1,10 @@
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
 
 from ...core.errors import FileError, MotrellisError
+from ...core.labels.intervals import from_mask
 from ...core.people.boxes import read_boxes
 from ...core.people.tracking import track_video
 from ...core.people.tracks import Tracks, save_tracks
@@ -35,7 +35,7 @@ def command(
     marked = read_boxes(boxes) if boxes else []
     if project:
         with Project.open(project, read_only=True) as opened:
-            video = video or opened.video
+            video = video or opened.video_of("Search")
             marked = marked or (opened.search.boxes(video) if video else [])
     if video is None:
         raise MotrellisError("no video was given; name a video or a folder of images")
@@ -54,7 +54,7 @@ def _summary(tracks: Tracks, person: int) -> str:
     present = tracks.present(person)
     if not present.any():
         return f"Person {person}: not found in their box; draw it on a frame where they are in plain view"
-    stretches = np.flatnonzero(np.diff(present, prepend=False, append=False)).reshape(-1, 2)
+    stretches = from_mask(present)
     listed = ", ".join(f"{start}:{stop}" for start, stop in stretches[:_LISTED_STRETCHES])
     more = ", …" if len(stretches) > _LISTED_STRETCHES else ""
     return f"Person {person}: {present.sum()} of {tracks.frame_count} frames ({listed}{more})"

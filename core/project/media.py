@@ -31,7 +31,7 @@ class Media:
         self._state = state
 
     def current(self, kind: Kind) -> Path | None:
-        """The library or the video that the user is working on. It may be missing."""
+        """The library, video or query take that the user is working on. It may be missing."""
         media_id = self._state.get(kind)
         return None if media_id is None else self.path(media_id)
 

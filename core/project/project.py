@@ -121,6 +121,15 @@ class Project:
         """The video that a workspace last showed, or else the current one."""
         return self.media.path(self.state.get(f"video of {workspace}") or 0) or self.video
 
+    @property
+    def query_take(self) -> Path | None:
+        """The take that the Search workspace searches with in place of its video, if any."""
+        return self.media.current("take")
+
+    @query_take.setter
+    def query_take(self, path: Path | None) -> None:
+        self.media.set_current("take", path)
+
     @contextmanager
     def edit(self, title: str) -> Iterator[Change]:
         """One durable transaction and one undo step. If the block raises, nothing is changed."""

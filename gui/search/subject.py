@@ -21,8 +21,6 @@ from ..workbench import Workbench
 TRACKED_WHOLE_SECONDS = 30
 """A longer video is tracked only within its marks."""
 
-_STATE = "search with take"
-
 
 @dataclass(frozen=True, eq=False)
 class QueryTake:
@@ -109,8 +107,7 @@ class Subject(QObject):
         return Query.from_tracks(self.source, self.tracks, self.person, marks)
 
     def restore(self) -> None:
-        stored = self._bench.project.state.get(_STATE)
-        path = self._bench.project.media.path(stored) if stored else None
+        path = self._bench.project.query_take
         if path and path.exists():
             self.use_take(path)
 
@@ -123,7 +120,7 @@ class Subject(QObject):
 
         def show(take: QueryTake) -> None:
             self.take = take
-            self._bench.remember(_STATE, self._bench.project.media.register(path, "take"))
+            self._bench.project.query_take = path
             self.replaced.emit()
             self.changed.emit()
 
@@ -141,10 +138,10 @@ class Subject(QObject):
             self._forget_tracks()
 
     def use_video(self) -> None:
-        if not (self.take or self._bench.project.state.get(_STATE)):
+        if not (self.take or self._bench.project.query_take):
             return
         self._bench.jobs.drop("subject")
-        self._bench.remember(_STATE, None)
+        self._bench.project.query_take = None
         self.take = None
         self._forget_tracks()
 

@@ -115,3 +115,13 @@ def test_the_demos_video_finds_its_action_with_no_pose_model(cli, tmp_path, monk
     (line,) = lines(cli("search", "--project", write_demo(tmp_path / "demo"), "--json"))
     assert line["query"].endswith("query.mp4") and not line["nothing_close"]
     assert MARKED_ACTION in line["matches"][0]["description"]
+
+
+def test_a_project_gives_the_search_workspaces_query_whatever_the_window_showed_last(cli, demo):
+    take = min((demo.parent / "library").glob("*.bvh"))
+    with Project.open(demo) as project:
+        project.video = demo.parent / "court.mp4"
+        (of_video,) = lines(cli("search", "--project", demo, "--json"))
+        project.query_take = take
+        (of_take,) = lines(cli("search", "--project", demo, "--json"))
+    assert (of_video["query"], of_take["query"]) == (str(demo.parent / "query.mp4"), str(take))
