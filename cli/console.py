@@ -16,7 +16,9 @@ def warn(message: str) -> None:
 
 def printable(lines: Iterable[str]) -> str:
     """Names and descriptions come from files, and must not steer the terminal or fail to encode."""
-    text = "\n".join("".join(letter if letter.isprintable() else "?" for letter in line) for line in lines)
+    text = "\n".join(
+        "".join(each if each.isprintable() or each == "\t" else "?" for each in line) for line in lines
+    )
     return text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
 
 

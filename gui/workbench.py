@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import shiboken6
 from PySide6.QtCore import QObject, Signal
 
-from ..core.errors import EXPECTED_FAILURES, describe
+from ..core.errors import EXPECTED_FAILURES, Cancelled, describe
 from ..core.progress import Progress
 from ..core.project.project import Project
 from .history import History, Place
-from .jobs import Jobs, Result
+from .jobs import Jobs, Result, failure_text
 from .playhead import Playhead
 from .theme import Theme
 
@@ -75,6 +75,11 @@ class Workbench(QObject):
     def warn(self, text: str) -> None:
         """A problem, which stays on screen until it is dismissed."""
         self.warned.emit(text)
+
+    def warn_of(self, error: Exception) -> None:
+        """A job's failure, unless the user cancelled it."""
+        if not isinstance(error, Cancelled):
+            self.warn(failure_text(error))
 
     def run(self, action_id: str) -> None:
         """Run one of the window's own actions, such as "open_video" or "open_library"."""

@@ -13,7 +13,7 @@ from ...core.labels.labelset import LabelSet
 from ...core.project.project import Project
 from ...core.recognition.suggestions import Order
 from ...core.tables import write_table
-from ..console import progress_bar, warn
+from ..console import printable, progress_bar, warn
 from ..label_sources import is_project, label_sources
 
 command = typer.Typer(help="Convert, compare and extend action labels.", no_args_is_help=True)
@@ -153,7 +153,7 @@ def _report(agreement: Agreement, listed: bool) -> str:
             for spans in (item.first, item.second)
         )
         lines.append(f"{item.take}\t{item.action}\tA {a}\tB {b}")
-    return "\n".join(lines)
+    return printable(lines)
 
 
 @command.command()
@@ -202,6 +202,6 @@ def suggest(
     if as_json:
         print(json.dumps({"suggestions": [dict(zip(columns, row, strict=True)) for row in rows]}))
     elif not output:
-        print("\n".join("\t".join(map(str, row[:-1])) for row in [columns, *rows]))
+        print(printable("\t".join(map(str, row[:-1])) for row in [columns, *rows]))
     if not rows:
         warn("Nothing is left to suggest: every take is done, labelled or rejected.")

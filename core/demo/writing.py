@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import FileError
 from ..files import replacing
 from ..labels.files import write_labels
-from ..progress import Progress, no_progress
+from ..progress import Progress, no_progress, part_of
 from ..project.project import SUFFIX, Project
 from ..tables import write_table
 from .court_shot import write_court_shot
@@ -54,21 +54,18 @@ def write_demo(folder: Path, progress: Progress = no_progress) -> Path:
 
 
 def _write_missing(folder: Path, aside: Path, progress: Progress) -> None:
-    def part(start: int, stop: int) -> Progress:
-        return lambda done, total: progress(start + (stop - start) * done // total, 100)
-
     with ThreadPoolExecutor(max_workers=1) as pool:
         court_shot = pool.submit(write_court_shot, aside / "court.mp4")
         takes = performances()
-        write_library(aside / "library", takes, part(5, 25))
+        write_library(aside / "library", takes, part_of(progress, 5, 25))
         write_labels(true_labels(takes), aside / "labels.csv", "intervals")
-        write_query_clip(aside / "query.mp4", part(25, 90))
+        write_query_clip(aside / "query.mp4", part_of(progress, 25, 90))
         queries = [("query.mp4", *span) for span in query_performance().spans]
         write_table(aside / "queries.csv", ("file", "action", "start", "stop"), queries)
         court, clicks = court_shot.result()
     with replacing(aside / _NOTICE_NAME) as notice:
         notice.write_text(_NOTICE, encoding="utf-8")
-    progress(95, 100)
+    progress(950, 1000)
     for name in _MEDIA:
         if not os.path.lexists(folder / name):
             (aside / name).rename(folder / name)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..cache import download_folder
 from ..errors import FileError, MotrellisError
-from ..progress import Progress, no_progress
+from ..progress import Progress, no_progress, part_of
 from . import pose_model
 from .transfer import TransferFailed, Wheel, fetch_file, fetch_wheel
 from .unpacking import assembling, scratch_folder, unpack
@@ -72,14 +72,14 @@ def _entry(name: str) -> Download:
 def _fetch_cmu(progress: Progress) -> None:
     with scratch_folder("cmu") as scratch, assembling("cmu") as folder:
         # The small file goes first, so that its failure does not waste the large one.
-        fetch_file(ADDRESSES["cmu descriptions"], folder, _part(progress, 0, 1))
-        archive = fetch_file(ADDRESSES["cmu takes"], scratch, _part(progress, 1, 90))
+        fetch_file(ADDRESSES["cmu descriptions"], folder, part_of(progress, 0, 1))
+        archive = fetch_file(ADDRESSES["cmu takes"], scratch, part_of(progress, 1, 90))
         try:
             files = unpack(
                 archive,
                 folder,
                 lambda name: name.suffix.lower() in (".asf", ".amc"),
-                _part(progress, 90, 100),
+                part_of(progress, 90, 100),
             )
         except FileError as error:
             raise TransferFailed(f"{ADDRESSES['cmu takes']}: {error.reason}") from error
@@ -89,8 +89,8 @@ def _fetch_cmu(progress: Progress) -> None:
 
 def _fetch_v3dr(progress: Progress) -> None:
     with assembling("v3dr") as folder:
-        fetch_file(ADDRESSES["v3dr labels"], folder, _part(progress, 0, 70))
-        fetch_file(ADDRESSES["v3dr takes"], folder, _part(progress, 70, 100))
+        fetch_file(ADDRESSES["v3dr labels"], folder, part_of(progress, 0, 70))
+        fetch_file(ADDRESSES["v3dr takes"], folder, part_of(progress, 70, 100))
 
 
 def _fetch_pose_model(progress: Progress) -> None:
@@ -104,14 +104,6 @@ def _fetch_pose_model(progress: Progress) -> None:
             raise TransferFailed(
                 f"{hub_error}. Instead, {error}, or install the model from a folder"
             ) from error
-
-
-def _part(progress: Progress, first_percent: int, last_percent: int) -> Progress:
-    def report(done: int, total: int) -> None:
-        share = done / total if total else 0
-        progress(round(10 * (first_percent + share * (last_percent - first_percent))), 1000)
-
-    return report
 
 
 DOWNLOADS = {

@@ -14,7 +14,7 @@ from ..arrays import Floats
 from ..downloads.pose_model import find_model
 from ..errors import FileError
 from ..files import fingerprint, replacing
-from ..progress import Progress, no_progress
+from ..progress import Progress, no_progress, part_of
 from ..video.reader import Video, open_video
 from .blazepose import NAMES, BlazePose
 from .boxes import check_boxes
@@ -50,10 +50,7 @@ def track_video(
         keypoints = np.full((len(people), video.frame_count, len(NAMES), 3), np.nan, np.float32)
         for row, person in enumerate(people):
             own = sorted((box for box in boxes if box.person == person), key=lambda box: box.frame)
-
-            def report(done: int, total: int, row: int = row) -> None:
-                progress(row * len(wanted) + done * len(wanted) // total, len(people) * len(wanted))
-
+            report = part_of(progress, row, row + 1, len(people))
             keypoints[row, wanted.start : wanted.stop] = _remembered(
                 model, model_key, video, own, wanted, report
             )

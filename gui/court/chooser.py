@@ -1,12 +1,12 @@
 """The tool bar's controls for the court and its size."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from ...core.court.template import COURT_NAMES, Court, load_court
 from ...core.errors import EXPECTED_FAILURES, describe
 from ..dialogs import ask_file
-from ..widgets import describe_control, plain_label, row
+from ..widgets import choice, describe_control, plain_label, row
 from .state import CourtState
 
 _FROM_FILE = "From a template file…"
@@ -18,10 +18,8 @@ class CourtChooser(QWidget):
         self._state = state
         self._built_in = [load_court(name) for name in COURT_NAMES]
         self._shown: Court | None = None
-        self.courts = QComboBox(maxVisibleItems=20, minimumContentsLength=16)
-        self.courts.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.courts.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        describe_control(self.courts, "Court")
+        self.courts = choice("Court", {}, characters=16)
+        self.courts.setMaxVisibleItems(20)
         self.courts.activated.connect(self._choose)
         self.sides = [self._side("Length"), self._side("Width")]
         self._size = row(self.sides[0], plain_label("×", "muted"), self.sides[1], spacing=3)

@@ -4,13 +4,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ...core.errors import Cancelled
 from ...core.labels.intervals import overlap
 from ...core.labels.labelset import Status
 from ...core.progress import Progress
 from ...core.project.sheet import named_intervals
 from ...core.recognition.suggestions import Order, Suggestion
-from ..jobs import failure_text
 from .desk import Desk, Item, Kind
 from .editor import Editor
 from .roster import Entry, recordings_of
@@ -193,8 +191,7 @@ class Suggesting(QObject):
         self._learn()
 
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, Cancelled):
-            self._bench.warn(failure_text(error))
+        self._bench.warn_of(error)
         self.stop()
 
     def _arrive(self, suggestions: list[Suggestion]) -> None:

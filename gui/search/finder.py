@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from ...core.arrays import Ints
-from ...core.errors import Cancelled
 from ...core.features.choices import load_feature
 from ...core.labels.intervals import Interval
 from ...core.progress import Progress
@@ -15,7 +14,6 @@ from ...core.project.search_options import SearchOptions
 from ...core.retrieval.guidance import Guidance, Judgement
 from ...core.retrieval.query import Query
 from ...core.retrieval.results import Inspection, Match, Results
-from ..jobs import failure_text
 from ..panels.warp import Pair
 from ..workbench import Workbench
 from .aligned import Aligned
@@ -231,6 +229,5 @@ class Finder(QObject):
         self.inspect()
 
     def _fail(self, error: Exception) -> None:
-        if not isinstance(error, Cancelled):
-            self._bench.warn(failure_text(error))
+        self._bench.warn_of(error)
         self.results_changed.emit()

@@ -76,11 +76,6 @@ class LibraryPanel(QWidget):
         bench.library_changed.connect(self._refill)
         self._refill()
 
-    def show_file(self, file: str) -> None:
-        self._file = file
-        self.filter.clear()
-        self._refill()
-
     def _refill(self) -> None:
         library, file = self._bench.library, self._file
         self._files.refill(self.filter.text())

@@ -10,10 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from ...core.arrays import Ints, Picture
-from ...core.errors import Cancelled
 from ...core.progress import Progress
 from ..images import to_picture
-from ..jobs import failure_text
 from ..workbench import Workbench
 
 _HEIGHT = 480
@@ -89,5 +87,5 @@ class PanelMovie(QObject):
         self._bench.playhead.seek(self._returning_to)
         if error is None:
             self._bench.notify(f"Wrote {path}")
-        elif not isinstance(error, Cancelled):
-            self._bench.warn(failure_text(error))
+        else:
+            self._bench.warn_of(error)

@@ -6,9 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from ...core.arrays import Floats
-from ...core.errors import Cancelled
 from ...core.progress import Progress
-from ..jobs import failure_text
 from ..panels.skeleton.panel import SkeletonPanel
 from ..panels.video.panel import VideoPanel
 from ..workbench import Workbench
@@ -71,5 +69,4 @@ class TrajectoryLayer(QObject):
 
     def _fail(self, error: Exception) -> None:
         self.toggle()
-        if not isinstance(error, Cancelled):
-            self._bench.warn(failure_text(error))
+        self._bench.warn_of(error)
