@@ -45,13 +45,14 @@ def _warp(queries: Floats, read: ReadFrames, lengths: Ints, rule: Warping, bases
     columns[:, 0, 1:] = np.inf
     columns[:, :, 0] = 0
     last_rows = np.empty((count, 2, frames, lanes), np.float32)
-    width = max(_FEWEST_COLUMNS, _CELLS_AT_ONCE // (rows * lanes))
+    width = max(_FEWEST_COLUMNS, _CELLS_AT_ONCE // (count * rows * lanes))
     for start in range(0, frames, width):
         stop = min(start + width, frames)
         features = read(start, stop).reshape(-1, dimensions)
         last_row = np.empty((2, stop - start, lanes), np.float32)
-        for which, query in enumerate(queries):
-            similarities = (query @ features.T).reshape(rows, -1, lanes)
+        # One product for all the queries, since arranging the features is much of a short query's cost.
+        products = (queries.reshape(-1, dimensions) @ features.T).reshape(count, rows, -1, lanes)
+        for which, similarities in enumerate(products):
             advance(
                 similarities,
                 bases[which],

@@ -16,7 +16,7 @@ from .query import NobodySeen, Query
 from .scan import scan
 
 # The encoder's descriptions change slowly, so every fourth sample is enough to find the closest motions.
-_ROUGH_STEP = 4
+ROUGH_STEP = 4
 _SHORTLIST = 96
 
 
@@ -72,10 +72,10 @@ def rank_sides(
     distinct = list({take.motion: take for take in takes}.values())
     spans = index.spans(distinct)
     if isinstance(index.feature, EncoderFeature) and len(distinct) > _SHORTLIST:
-        scores = scan(index, sides, spans, method, _ROUGH_STEP, progress, threads)
+        scores = scan(index, sides, spans, method, ROUGH_STEP, progress, threads)
         if estimated:
             sides = expanded(index, index.feature, sides, distinct, scores[..., 0])
-            scores = scan(index, sides, spans, method, _ROUGH_STEP, progress, threads)
+            scores = scan(index, sides, spans, method, ROUGH_STEP, progress, threads)
         order = np.argsort(scores.min(axis=(1, 2)))
         best, rest = order[:_SHORTLIST], order[_SHORTLIST:]
         exact = scan(index, sides, spans[best], method, 1, progress, threads)
@@ -84,8 +84,14 @@ def rank_sides(
         scores[best] = exact
     else:
         scores = scan(index, sides, spans, method, 1, progress, threads)
-    by_lane = scores.reshape(len(distinct), -1)
-    side, view = np.divmod(by_lane.argmin(axis=1), scores.shape[2])
-    outcomes = zip(by_lane.min(axis=1).tolist(), (side > 0).tolist(), view.tolist(), strict=True)
-    by_motion = dict(zip((take.motion for take in distinct), outcomes, strict=True))
-    return sorted((Candidate(take, *by_motion[take.motion]) for take in takes), key=lambda found: found.score)
+    places = {take.motion: place for place, take in enumerate(distinct)}
+    return _in_order(takes, scores[[places[take.motion] for take in takes]])
+
+
+def _in_order(takes: Sequence[LibraryTake], scores: Floats) -> list[Candidate]:
+    """From (takes, sides, views) scores."""
+    by_lane = scores.reshape(len(takes), -1)
+    order = np.argsort(by_lane.min(axis=1), kind="stable")
+    side, view = np.divmod(by_lane.argmin(axis=1)[order], scores.shape[2])
+    columns = by_lane.min(axis=1)[order].tolist(), (side > 0).tolist(), view.tolist()
+    return list(map(Candidate, [takes[place] for place in order.tolist()], *columns))
