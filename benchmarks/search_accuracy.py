@@ -1,6 +1,6 @@
 """The thesis's table 4.1 on the real video queries, and the default's ratio to the baseline.
 
-The first run tracks the videos, which needs the pose model, and takes about a quarter of an hour to index and
+The first run tracks the videos, which needs the pose model, and takes about ten minutes to index and
 scan the thesis's features. All of that is cached. Name some of T, P and P+T as arguments to run only those.
 """
 
@@ -71,6 +71,7 @@ def main():
     v3dr, reports = V3dr.read(real_data() / "mocap/v3dr", library), {}
     for letters in sys.argv[1:] or ("T", "P", "P+T"):
         reports.update(thesis_reports(library, v3dr, path, letters))
+    reports["encoder, sln-dtw"] = evaluate_list(path, library, v3dr, "encoder", "sln-dtw")
     reports["default"] = evaluate_list(path, library, v3dr)
     print(*reports["default"].remarks(), sep="\n")
     for protocol in PROTOCOLS:
