@@ -12,11 +12,11 @@ from .results import Match, follow
 
 def export_match(library: Library, query: Query, match: Match, path: Path, warped: bool = False) -> None:
     """The matched frames, mirrored if the match is. `warped` gives one for each of the query's frames."""
-    entry = library.take(match.file)
-    take = mirror(library.load(entry)) if match.mirrored else library.load(entry)
+    take = library.load(library.take(match.file))
+    take = mirror(take) if match.mirrored else take
     if warped:
         frames, fps = frames_at_even_times(query.times, query.start, query.stop)
         take = resample(take, follow(match.path, frames), fps)
     else:
         take = cut(take, match.start, match.stop)
-    save_take(take, path, [query.source, library.path(entry)])
+    save_take(take, path, [query.source, *map(library.path, library.takes)])

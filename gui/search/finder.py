@@ -1,6 +1,7 @@
 """Runs searches, and keeps the results and the alignment that is being inspected."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -21,6 +22,7 @@ from .options import Options
 
 if TYPE_CHECKING:
     from ...core.retrieval.index import Index
+    from ...core.retrieval.library import Library
 
 RESULTS_SHOWN = 40
 
@@ -215,6 +217,8 @@ class Finder(QObject):
 
     def _show(self, found: Found | None) -> None:
         self._bench.jobs.drop("inspect")
+        if found and not self.found:
+            self._bench.jobs.start("prepare marks", "", partial(_prepare_marks, found.index.library))
         open_ranks = (
             (rank for rank, each in enumerate(found.aligned) if found.verdict(each.match.file) is None)
             if found
@@ -231,3 +235,10 @@ class Finder(QObject):
     def _fail(self, error: Exception) -> None:
         self._bench.warn_of(error)
         self.results_changed.emit()
+
+
+def _prepare_marks(library: "Library", progress: Progress) -> None:
+    """Done while the user looks at the first results, so that their first mark takes effect at once."""
+    from ...core.retrieval.stretches import stretch_space
+
+    stretch_space(library, progress)

@@ -149,8 +149,8 @@ def test_the_panels_are_exported_as_a_film(window, search, monkeypatch, tmp_path
         assert not np.array_equal(film.frame(0), film.frame(7))
 
 
-def test_an_export_does_not_replace_the_take_it_came_from(window, search, monkeypatch):
-    take = search.bench.library.folder / search.finder.current.match.file
+def test_an_export_replaces_no_take_of_the_library(window, search, monkeypatch):
+    take = search.bench.library.folder / search.finder.found.aligned[5].match.file
     before = take.read_bytes()
     monkeypatch.setattr(dialogs, "ask_output", lambda *_: (take, ""))
     press(window, "Ctrl+E")
