@@ -35,6 +35,17 @@ def find_placements(store: LabelStore, stored: Mapping[int, Recording], takes: C
     return found
 
 
+def changed_in_length(stored: Mapping[int, Recording], takes: Catalogue) -> dict[int, str]:
+    """Takes that were cut or replaced since their last edit, so that their labels may lie on other motion."""
+    return {
+        source: recording.name
+        for source, recording in stored.items()
+        if recording.path and not recording.is_video and (then := recording.clock) and then.frame_count
+        if (now := takes.clocks.get(recording.name))
+        and (then.stride == now.stride and then.frame_count != now.frame_count)
+    }
+
+
 def place(store: LabelStore, placements: list[Placement], at_hand: Mapping[str, Recording]) -> None:
     files = dict.fromkeys(file for placement in placements for file in placement.files)
     ids = store.recordings.register_named(at_hand[file] for file in files)

@@ -197,7 +197,7 @@ class Desk(QObject):
             if self.entry:
                 self.entry.clock = old.clock
         elif old:
-            self.entry = self.roster.by_name.get(old.name)
+            self.entry = self.roster.by_name.get(old.name) or self.roster.by_id.get(old.id)
         self.roster_changed.emit()
 
     def refresh(self) -> None:

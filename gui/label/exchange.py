@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ...core.labels.labelset import LabelSet
+from ...core.labels.labelset import LabelSet, some_of
 from ...core.progress import Progress
-from ...core.project.placing import find_placements, place
+from ...core.project.placing import changed_in_length, find_placements, place
 from ...core.project.project import SUFFIX
 from ...core.project.recordings import Recording
 from .. import dialogs
@@ -78,11 +78,8 @@ class Exchange:
     def place_labels(self, also_uncertain: bool) -> None:
         """Put labels that came before their takes onto them. Other files' labels move only when asked."""
         desk = self._desk
-        found = (
-            find_placements(desk.store, desk.store.recordings.all(), desk.roster.catalogue())
-            if self._bench.library
-            else []
-        )
+        stored, takes = desk.store.recordings.all() if self._bench.library else {}, desk.roster.catalogue()
+        found, remarks = find_placements(desk.store, stored, takes), []
         chosen = [each for each in found if each.certain or also_uncertain]
         if chosen:
             at_hand = {file: desk.roster.by_name[file].recording() for each in chosen for file in each.files}
@@ -95,10 +92,16 @@ class Exchange:
         elif also_uncertain:
             self._bench.notify("No other labels have a take of their name in this library.")
         if left := len(found) - len(chosen):
-            self._desk.told.emit(
+            remarks.append(
                 f"This library has namesakes of {counted(left, 'labelled take')} at the end of the list. "
                 "If they are the same motions, choose Label ▸ Place labels on namesakes."
             )
+        if changed := [
+            name for each, name in changed_in_length(stored, takes).items() if each in desk.sheet.lanes
+        ]:
+            remarks.append(f"Check the labels of takes whose length has changed since: {some_of(changed)}.")
+        if remarks:
+            desk.told.emit(" ".join(remarks))
 
     def _read(self, path: Path, then: Callable[[dict[str, LabelSet]], None]) -> None:
         desk = self._desk

@@ -4,6 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from motrellis.core.geometry.body import JOINTS
+from motrellis.core.motion.loading import load_take, save_take
+from motrellis.core.motion.retime import cut
 from motrellis.core.project.project import Project
 from motrellis.core.video.writer import write_video
 from motrellis.gui.label.curves import edge_curves
@@ -134,3 +136,19 @@ def test_the_curves_give_height_speed_and_turning_in_their_units():
     height, speed, turning = (curve.values for curve in edge_curves(body))
     assert np.allclose([height, speed, turning], [[pose[JOINTS.index("pelvis"), 2]], [1.5], [90]], atol=1e-2)
     assert [curve.values.shape for curve in edge_curves(body[:1])] == [(1,)] * 3
+
+
+def test_a_labelled_take_that_was_cut_since_is_named_and_one_that_was_renamed_is_followed(
+    window, library, tmp_path
+):
+    own = shutil.copytree(library, tmp_path / "own")
+    project = Project.create(tmp_path / "work.motrellis")
+    project.library = own
+    workspace = open_label_workspace(window, project)
+    press(window, "7", "Shift+Right", "7", "PgDown", "7", "Shift+Right", "7")
+    save_take(cut(load_take(own / "kick.bvh"), 30, 120), own / "kick.bvh")
+    (own / "pick.bvh").rename(own / "z.bvh")
+    project.media.relink(own)
+    drop(window, own)
+    assert workspace.notice.text.endswith("length has changed since: kick.bvh.")
+    assert workspace.desk.entry.name == "z.bvh"
