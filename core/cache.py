@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -39,7 +40,7 @@ def trim(keep: Path) -> None:
     limit = float(os.environ.get("MOTRELLIS_CACHE_GB", DEFAULT_LIMIT_GB)) * 1e9
     sizes = {folder: _bytes_in(folder) for folder in _results().glob("*/*")}
     total = sum(sizes.values())
-    for folder in sorted(sizes, key=lambda folder: folder.stat().st_mtime):
+    for folder in sorted(sizes, key=_last_used):
         if total > limit and folder != keep:
             shutil.rmtree(folder, ignore_errors=True)
             total -= sizes[folder]
@@ -64,4 +65,16 @@ def _made(folder: Path | str) -> Path:
 
 
 def _bytes_in(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    """Other work may be replacing or removing files meanwhile."""
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):
+                total += Path(parent, name).stat().st_size
+    return total
+
+
+def _last_used(folder: Path) -> float:
+    with suppress(FileNotFoundError):
+        return folder.stat().st_mtime
+    return 0

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..core import cache
 from ..core.errors import EXPECTED_FAILURES, describe
+from ..core.progress import Progress
 from ..core.project.project import SUFFIX, Project
 from ..core.project.relinking import find_moved
 from . import dialogs
@@ -127,9 +128,14 @@ class FileActions:
         self.report_missing_media()
 
     def _clear_cache(self) -> None:
-        def reload(_: None) -> None:
-            self._window.remark("The cache is cleared. Indexes are built again when they are needed.")
+        def clear(progress: Progress) -> int:
+            size = cache.size()
+            cache.clear()
+            return size
+
+        def reload(size: int) -> None:
+            self._window.remark(f"Freed {size / 1e6:,.0f} MB. Indexes are built again when they are needed.")
             if self._window.view:
                 self._window.view.bench.load_media()
 
-        self._window.jobs.start("clear cache", "Clearing the cache", lambda progress: cache.clear(), reload)
+        self._window.jobs.start("clear cache", "Clearing the cache", clear, reload)

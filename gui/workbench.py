@@ -142,8 +142,11 @@ class Workbench(QObject):
 
     def show_video(self, video: "Video", chosen: bool = False) -> None:
         self.jobs.drop("video")
-        self.project.video = video.path
-        self._opened[self.project.video] = video
+        try:
+            self.project.video = video.path
+            self._opened[self.project.video] = video
+        except EXPECTED_FAILURES as error:
+            self.warn(describe(error))
         self._replace_video(video)
         if chosen:
             self.video_chosen.emit()

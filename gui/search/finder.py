@@ -153,11 +153,12 @@ class Finder(QObject):
             )
 
     def forget_judgements(self) -> None:
+        def remove(found: Found) -> None:
+            for each in found.guidance.judgements:
+                self._bench.project.judgements.remove(Asked.of(found.query), each.file)
+
         if found := self.found:
-            store, files = self._bench.project.judgements, [each.file for each in found.guidance.judgements]
-            self._bench.edit(
-                "Remove the marks", lambda: [store.remove(Asked.of(found.query), file) for file in files]
-            )
+            self._bench.edit("Remove the marks", lambda: remove(found))
 
     def select(self, rank: int) -> None:
         if self.found and rank != self.rank and 0 <= rank < len(self.found.aligned):

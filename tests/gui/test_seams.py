@@ -140,3 +140,23 @@ def test_random_use_of_every_workspace_breaks_nothing_and_undoes_to_the_start(
         history.undo()
     settle(window)
     assert entered(demo) == start
+
+
+def test_workspaces_still_switch_when_the_project_cannot_be_written(window, view, demo):
+    visit(window, "Ctrl+3", "Ctrl+1")
+    demo.unlink()
+    court = visit(window, "Ctrl+3")
+    assert (court.name, court.active, court.state.video.path.name) == ("Court", True, "court.mp4")
+    assert demo.name in window.problems.text
+
+
+def test_every_workspace_carries_on_after_the_cache_is_cleared(window, demo, tmp_path, monkeypatch):
+    monkeypatch.setenv("MOTRELLIS_CACHE_DIR", str(tmp_path / "cache"))
+    open_paths(window, demo)
+    visit(window, "Ctrl+3", "Ctrl+2")
+    window.commands["clear_cache"].trigger()
+    settle(window)
+    assert window.statusBar().currentMessage().startswith("Freed")
+    assert visit(window, "Ctrl+3", "PgDown", "Del").state.following.current
+    assert visit(window, "Ctrl+1", "Return").finder.current
+    assert window.problems.text == ""
