@@ -23,7 +23,7 @@ class NoticeBar(QFrame):
         self._label.setContentsMargins(8, 0, 0, 0)
         self._label.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.button = push_button("", self._take_offer)
+        self.button = push_button("", self._take_offer, primary=True)
         row(
             self._label,
             self.button,

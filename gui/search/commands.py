@@ -60,8 +60,16 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
         query("next_item", "Next mark, box or pin", partial(_jump, workspace, 1), keys=("Ctrl+Right",)),
         results("previous", "Previous result", lambda: finder.select(finder.rank - 1), keys=("PgUp", "Up")),
         results("next", "Next result", lambda: finder.select(finder.rank + 1), keys=("PgDown", "Down")),
-        results("right", "This result is right", partial(finder.judge, True), keys=("Y",), icon="check"),
-        results("wrong", "This result is wrong", partial(finder.judge, False), keys=("N",), icon="close"),
+        results(
+            "right", "This result is right", partial(finder.judge, True), keys=("Y",), icon="thumb-up-outline"
+        ),
+        results(
+            "wrong",
+            "This result is wrong",
+            partial(finder.judge, False),
+            keys=("N",),
+            icon="thumb-down-outline",
+        ),
         results(
             "unjudge",
             "Remove this query's marks",

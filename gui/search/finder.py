@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from ...core.arrays import Ints
-from ...core.features.choices import load_feature
+from ...core.features.choices import DEFAULT_FEATURE, load_feature
 from ...core.labels.intervals import Interval
 from ...core.progress import Progress
 from ...core.project.judgement_store import Asked
@@ -83,9 +83,10 @@ class Finder(QObject):
     def quick(self) -> bool:
         """Whether searching is fast enough for the results to follow the range as it is dragged."""
         found = self.found
-        return (
-            found is not None and found.options == self.options.now and found.results.seconds < _LIVE_SECONDS
-        )
+        if found is None or found.options.feature != self.options.now.feature:
+            return False
+        # The default always is; its first search only seems slow, as it loads the code.
+        return found.options.feature == DEFAULT_FEATURE or found.results.seconds < _LIVE_SECONDS
 
     def forget_labels(self) -> None:
         """They are read once, not on every search: a large project has many."""
@@ -136,7 +137,12 @@ class Finder(QObject):
                 aligned = [Aligned.of(match, library) for match in results.matches]
                 return Found(index, query, options, guidance, results, aligned)
 
-            self._bench.jobs.start("search", "" if self.quick else "Searching", work, self._show, self._fail)
+            unnoticed = (
+                self.found is not None
+                and self.found.options == options
+                and self.found.results.seconds < _LIVE_SECONDS
+            )
+            self._bench.jobs.start("search", "" if unnoticed else "Searching", work, self._show, self._fail)
         self.results_changed.emit()
 
     def judge(self, right: bool) -> None:

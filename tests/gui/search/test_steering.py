@@ -46,8 +46,7 @@ def test_words_narrow_the_results_and_do_not_act_as_keys(window, search):
     assert (files(search), search.results.verdict.text()) == ([], "No take has all of these words.")
 
 
-def test_results_follow_a_range_that_is_dragged(window, search, monkeypatch):
-    monkeypatch.setattr("motrellis.gui.search.finder._LIVE_SECONDS", 1e9)
+def test_results_follow_a_range_that_is_dragged(window, search):
     axis = search.timeline.axis
     drag(
         search.timeline,
