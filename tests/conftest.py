@@ -48,7 +48,7 @@ def pristine_demo(tmp_path_factory):
 
 @pytest.fixture
 def demo(pristine_demo, tmp_path_factory):
-    """The project file of a demo that the test may change. Always in one place, so its index is built once."""
+    """The project file of a demo that the test may change. Its path is fixed, so it is indexed once."""
     folder = shutil.copytree(pristine_demo.parent, tmp_path_factory.getbasetemp() / "copy of the demo")
     yield folder / pristine_demo.name
     shutil.rmtree(folder)
