@@ -27,11 +27,16 @@ def expanded(
     matched = np.zeros_like(sides[0])
     for place, number in enumerate(examples):
         side, rows = int(scores[number].argmin()), index.features(takes[number], 0)
-        own, theirs = warp(1 - sides[side] @ rows.T, _STEADY).cells.T
-        aligned = unit(np.add.reduceat(rows[theirs], np.flatnonzero(np.diff(own, prepend=-1))))
-        matched += (len(examples) - place) * (feature.mirror_image(aligned) if side else aligned)
+        example = aligned(sides[side], rows)
+        matched += (len(examples) - place) * (feature.mirror_image(example) if side else example)
     targets = (matched, feature.mirror_image(matched))
     return np.stack([feature.blend(*pair, _EXAMPLES_SHARE) for pair in zip(sides, targets, strict=False)])
+
+
+def aligned(query: Floats, rows: Floats) -> Floats:
+    """For each of a query's samples, the mean direction of the rows that it aligns with."""
+    own, theirs = warp(1 - query @ rows.T, _STEADY).cells.T
+    return unit(np.add.reduceat(rows[theirs], np.flatnonzero(np.diff(own, prepend=-1))))
 
 
 def _best_recordings(takes: Sequence[LibraryTake], scores: Floats) -> list[int]:

@@ -8,9 +8,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ..alignment.methods import find_method
 from ..arrays import Floats, standardised, unit
+from ..features.encoder import EncoderFeature
 from ..progress import Progress, no_progress
 from .agreement import description_agreement, label_agreement
+from .correction import corrected_scores
 from .guidance import Guidance, Judgement
 from .index import Index
 from .inspection import align_take
@@ -21,7 +24,8 @@ from .ranking import Candidate
 from .stretches import Stretch, StretchSpace, discriminants, stretch_space
 from .words import word_filter
 
-_RIGHT_WEIGHT, _WRONG_WEIGHT, _MARK_RIDGE = 1.2, 0.2, 1.5
+_RIGHT_WEIGHT, _WRONG_WEIGHT, _MARK_RIDGE = 0.9, 0.1, 1.5
+_CORRECTED_SHARE = 0.7
 _STAND_IN_WEIGHT, _STAND_IN_RIDGE, _MOST_STAND_INS, _TAKES_A_STAND_IN = 0.7, 3.0, 8, 100
 _LABEL_WEIGHT, _DESCRIPTION_WEIGHT = 1.5, 0.7
 
@@ -41,10 +45,17 @@ def steered(
     """
     library = index.library
     marks = _latest(library, guidance.judgements)
-    verdicts = np.array([_verdict(marks.get(_recording(library, found.take.file))) for found in candidates])
+    takes = [found.take for found in candidates]
+    recordings = [take.copy_of or take.file for take in takes]
+    verdicts = np.array([_verdict(marks.get(recording)) for recording in recordings])
     numbers = {take.file: number for number, take in enumerate(library.takes)}
-    rows = np.array([numbers[found.take.file] for found in candidates])
+    rows = np.array([numbers[take.file] for take in takes])
     merits = standardised(-np.array([found.score for found in candidates]))
+    if marks and isinstance(index.feature, EncoderFeature):
+        scores = corrected_scores(
+            index, index.feature, sides, takes, [*marks.values()], find_method(method), progress
+        )
+        merits += _CORRECTED_SHARE * (standardised(-scores) - merits)
 
     actions = action_chunklets(tuple(guidance.intervals))
     earlier = tuple(_stretches(_latest(library, each).values(), right=True) for each in guidance.earlier)
@@ -57,6 +68,7 @@ def steered(
         metric, trust = learn_metric(space, *lessons)
         if marks:
             merits += _mark_merits(library, space, list(marks.values()), metric)[rows]
+            merits = space.smoothed(rows, np.array([numbers[file] for file in recordings]), merits)
         elif trust:
             # A video has no vector, so its best matches stand in for it.
             examples = space.vectors(_best_stretches(index, query, sides, candidates, method))
@@ -64,7 +76,7 @@ def steered(
             merits += _STAND_IN_WEIGHT * trust * space.likeness(direction, metric)[rows]
     if guidance.use_labels:
         places = np.full(len(library.takes), np.inf)
-        places[rows] = _places(candidates, merits, verdicts)
+        places[rows] = _places(recordings, merits, verdicts)
         merits += _DESCRIPTION_WEIGHT * description_agreement(library, places)[rows]
         if actions:
             merits += _LABEL_WEIGHT * label_agreement(library, space, actions, metric, places)[rows]
@@ -104,24 +116,19 @@ def _best_stretches(
     return list(stretches.values())
 
 
-def _places(candidates: Sequence[Candidate], merits: Floats, verdicts: Floats) -> Floats:
+def _places(recordings: Sequence[str], merits: Floats, verdicts: Floats) -> Floats:
     """Each candidate's place among the unmarked recordings, or 0 if right. Wrong ones have none."""
     places = np.where(verdicts > 0, 0, np.inf)
     by_recording: dict[str, int] = {}
     for number in np.argsort(-merits, kind="stable"):
         if not verdicts[number]:
-            take = candidates[number].take
-            places[number] = by_recording.setdefault(take.copy_of or take.file, len(by_recording))
+            places[number] = by_recording.setdefault(recordings[number], len(by_recording))
     return places
 
 
 def _latest(library: Library, marks: Iterable[Judgement]) -> dict[str, Judgement]:
     """The last mark on each recording that the library still has."""
-    return {_recording(library, mark.file): mark for mark in marks if mark.file in library}
-
-
-def _recording(library: Library, file: str) -> str:
-    return library.take(file).copy_of or file
+    return {library.take(mark.file).copy_of or mark.file: mark for mark in marks if mark.file in library}
 
 
 def _verdict(mark: Judgement | None) -> float:

@@ -9,13 +9,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Floats, standardised, unit
+from ..arrays import Floats, Ints, standardised, unit
 from ..features.whitening import Whitening
 from ..progress import Progress, no_progress
 from .library import Library
 from .windows import centres, described_takes
 
 _PROGRESS_SECONDS = 0.05
+_SMOOTHED, _NEIGHBOURS, _SMOOTHING = 256, 5, 0.35
 
 _spaces: WeakKeyDictionary[Library, "StretchSpace"] = WeakKeyDictionary()
 _building = threading.Lock()
@@ -45,6 +46,7 @@ class StretchSpace:
         self._firsts = np.cumsum(self._counts) - self._counts
         numbers = {motion: number for number, motion in enumerate(spans)}
         self._motion_of_take = np.array([numbers[take.motion] for take in library.takes])
+        self._wholes = unit(np.add.reduceat(self._windows, self._firsts))[self._motion_of_take]
         self._places: dict[str, tuple[int, list[int]]] = {}
         for take in library.takes:
             frames = take.sample_frames()
@@ -70,6 +72,21 @@ class StretchSpace:
         # Only a window's direction should change with the metric, not its length.
         stretched = np.linalg.norm(unit(best) @ metric, axis=1).clip(1e-6)
         return standardised((peaks / stretched)[self._motion_of_take])
+
+    def smoothed(self, takes: Ints, recordings: Ints, merits: Floats) -> Floats:
+        """The best merits, drawn towards those of the most similar other recordings.
+
+        `takes` are places in the library, and copies have the same number in `recordings`.
+        """
+        best, wholes = np.argsort(-merits, kind="stable")[:_SMOOTHED], self._wholes[takes]
+        alike = (wholes[best] @ wholes.T).clip(0) * (recordings[best, None] != recordings)
+        count = min(_NEIGHBOURS, len(takes))
+        neighbours = np.argpartition(-alike, count - 1, axis=1)[:, :count]
+        weights = np.take_along_axis(alike, neighbours, axis=1) ** 2
+        pulls = (weights * (merits[neighbours] - merits[best, None])).sum(axis=1) / (weights.sum(axis=1) + 1)
+        smoothed = merits.copy()
+        smoothed[best] += _SMOOTHING * pulls
+        return smoothed
 
     def _span(self, stretch: Stretch) -> range:
         """The windows centred within a stretch, or the nearest one."""

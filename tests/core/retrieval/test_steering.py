@@ -4,14 +4,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from motrellis.core.alignment.methods import METHODS
 from motrellis.core.demo.performances import perform
 from motrellis.core.features.choices import load_feature
 from motrellis.core.labels.intervals import Interval
 from motrellis.core.motion.loading import save_take
+from motrellis.core.progress import no_progress
+from motrellis.core.retrieval.correction import corrected_scores
 from motrellis.core.retrieval.guidance import Guidance, Judgement
 from motrellis.core.retrieval.index import open_index
 from motrellis.core.retrieval.library import Library
 from motrellis.core.retrieval.perceptual import action_chunklets, learn_metric
+from motrellis.core.retrieval.ranking import describe_sides
 from motrellis.core.retrieval.search import search
 from motrellis.core.retrieval.stretches import Stretch, stretch_space
 from support.libraries import filmed, performance, query_of, span, write_library
@@ -94,6 +98,25 @@ def test_wrong_marks_alone_lower_their_like(index):
         for given in ([], marks)
     )
     assert mean_place(after, "walk") > mean_place(before, "walk")
+
+
+def test_the_corrected_query_scores_the_right_action_best_from_either_side(index):
+    takes, sides = index.library.takes, describe_sides(index, KICK, mirror=True)
+    for mirrored in False, True:
+        marks = [replace(mark("pick0.bvh"), mirrored=mirrored), mark("kick0.bvh", right=False)]
+        scores = corrected_scores(index, index.feature, sides, takes, marks, METHODS["sln-dtw"], no_progress)
+        assert {takes[number].name[:4] for number in np.argsort(scores)[:4]} == {"pick"}
+
+
+def test_smoothing_lifts_a_take_among_its_like_and_ignores_its_own_copy(index):
+    names = [take.name for take in index.library.takes]
+    places = np.arange(len(names))
+    recordings = np.where(places == names.index("repeat"), names.index("punch0"), places)
+    merits = np.array([float(name in ("kick0", "kick1", "kick2", "repeat")) for name in names])
+    smoothed = dict(
+        zip(names, stretch_space(index.library).smoothed(places, recordings, merits), strict=True)
+    )
+    assert smoothed["kick3"] > 0.05 > 0.02 > smoothed["punch0"]
 
 
 def test_marks_leave_scores_and_paths_alone(index):
