@@ -164,6 +164,8 @@ class Workbench(QObject):
     def _take_library(self, library: "Library") -> None:
         self.project.library = library.folder
         self.library = library
+        if failed := len(library.failures):
+            self.notify(f"{failed} of the files could not be read: see the Library panel in Search.")
         self.library_changed.emit()
 
     def _announce(self, tables: frozenset[str]) -> None:

@@ -207,11 +207,6 @@ class SearchWorkspace(Workspace):
         self._search_when_ready |= self.finder.found is not None
         self.finder.clear()
         self.subject.follow_overrides()
-        library = self.bench.library
-        if library and library.failures:
-            self.bench.notify(
-                f"{len(library.failures)} of the files could not be read: see the Library panel."
-            )
         self._go_on()
 
     def _go_on(self) -> None:

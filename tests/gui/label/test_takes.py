@@ -152,3 +152,11 @@ def test_a_labelled_take_that_was_cut_since_is_named_and_one_that_was_renamed_is
     drop(window, own)
     assert workspace.notice.text.endswith("length has changed since: kick.bvh.")
     assert workspace.desk.entry.name == "z.bvh"
+
+
+def test_files_that_are_left_off_the_list_are_mentioned(window, library, tmp_path):
+    project = Project.create(tmp_path / "work.motrellis")
+    project.library = shutil.copytree(library, tmp_path / "own")
+    (project.library / "broken.bvh").write_text("HIERARCHY")
+    open_label_workspace(window, project)
+    assert window.statusBar().currentMessage().startswith("1 of the files could not be read")
