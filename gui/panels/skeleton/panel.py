@@ -186,7 +186,6 @@ class SkeletonPanel(QWidget):
     def _image(self, frame: float, size: QSize, pixel_ratio: float) -> QImage:
         image = QImage(size * pixel_ratio, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(pixel_ratio)
-        image.fill(QColor(self._theme.colours.canvas))
         with QPainter(image) as painter:
             self._paint(painter, frame, size, pixel_ratio)
         return image

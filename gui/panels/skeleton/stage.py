@@ -107,7 +107,8 @@ def _pool(
 
     It moves with the lens, so it stays the same while the lens follows a figure at one height.
     """
-    image = QImage(math.ceil(size[0]), math.ceil(size[1]), QImage.Format.Format_RGB32)
+    # A scaled display may give the panel part of one more pixel.
+    image = QImage(int(size[0]) + 1, int(size[1]) + 1, QImage.Format.Format_RGB32)
     ground, light = map(QColor, colours)
     image.fill(ground)
     matrix = Lens(np.array([0, 0, height]), view, distance, scale, size).matrix
