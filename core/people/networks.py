@@ -1,6 +1,7 @@
 """Loads the pose model's networks on LiteRT."""
 
 import functools
+import os
 import struct
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,9 @@ from ai_edge_litert.interpreter import Interpreter
 from ..arrays import Floats
 from ..errors import FileError
 
+# The layers are small, so two threads nearly halve the time, and more would mostly wait.
+_THREADS = min(os.cpu_count() or 1, 2)
+
 
 class Network:
     """One picture in, the outputs of the given shapes out. Not for use by several threads at once."""
@@ -19,7 +23,7 @@ class Network:
     def __init__(self, path: Path, output_shapes: Sequence[tuple[int, ...]]) -> None:
         try:
             content = _pruned(path.read_bytes(), tuple(output_shapes))
-            self._interpreter = Interpreter(model_content=content, num_threads=1)
+            self._interpreter = Interpreter(model_content=content, num_threads=_THREADS)
             self._interpreter.allocate_tensors()
         except (ValueError, RuntimeError, LookupError, TypeError, struct.error) as error:
             raise FileError(
