@@ -8,7 +8,6 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from motrellis.core.demo.writing import write_demo
 from motrellis.gui.app import collect_garbage_on_this_thread
 from motrellis.gui.window import Window
 from support import empty_user_folders, real_data, report
@@ -104,7 +103,7 @@ def panel_rates(window, speed, seconds=6):
 
 
 def main():
-    with empty_user_folders() as scratch:
+    with empty_user_folders():
         stages = "window, workspace, results"
         report(f"First run: {stages}", ", ".join(f"{each:.2f}" for each in start_seconds()) + " s")
         warm = sorted(start_seconds() for _ in range(5))[2]
@@ -117,11 +116,13 @@ def main():
         window.resize(1366, 768)
         window.show()
         clip = real_data() / "court/clips/nba_nyk_bos.mp4"
-        window.opener.open([write_demo(scratch / "demo").parent / "library", clip])
+        window.opener.open([real_data() / "mocap/cmu/01", clip])
         run_until(lambda: window.view and window.jobs.idle)
         window.view.bench.playhead.set_marks((100, 400))
-        window.view.workspace.search()
         search = window.view.workspace
+        # Long takes and an even speed, so that the figure moves on every frame and never waits.
+        search.finder.options.change(method="cc")
+        search.search()
         run_until(lambda: window.problems.text or (search.finder.detail and window.jobs.idle))
         assert not window.problems.text, window.problems.text
         panel_rates(window, 1, seconds=2)
