@@ -1,7 +1,7 @@
 """Tracking one person from the bare file, beside MediaPipe with the same model: speed, and who is found.
 
-uv venv /tmp/mediapipe --python 3.11 && uv pip install --python /tmp/mediapipe mediapipe==0.10.21
-MEDIAPIPE_PYTHON=/tmp/mediapipe/bin/python python benchmarks/tracking.py
+uv venv ../mediapipe --python 3.11 && uv pip install --python ../mediapipe mediapipe==0.10.21
+MEDIAPIPE_PYTHON=../mediapipe/bin/python python benchmarks/tracking.py
 """
 
 import csv

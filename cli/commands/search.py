@@ -17,7 +17,7 @@ from ...core.project.search_options import SearchOptions
 from ...core.retrieval.guidance import Guidance
 from ...core.retrieval.query import FrameRange, Query
 from ...core.retrieval.results import Match, Results
-from ...core.retrieval.search import search
+from ...core.retrieval.search import load_kernels, search
 from ...core.retrieval.snippet import export_match
 from ...core.retrieval.sources import open_query
 from ..console import printable, progress_bar, warn
@@ -79,6 +79,8 @@ def command(
         if export and len(queries) > 1:
             raise MotrellisError("--export writes one match; give one query")
         index = index_library(library, opened, features)
+        with progress_bar("Preparing the search"):
+            load_kernels(index, method)
         # Pins, marks and labels name takes by their place in the project's own library.
         own = opened if opened and opened.library == index.library.folder else None
         if perceptual is None:

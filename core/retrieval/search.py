@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..alignment.methods import DEFAULT_METHOD, find_method
-from ..alignment.paths import Pins
+from ..alignment.paths import Pins, align
 from ..arrays import Floats
 from ..geometry.body import mirrored
 from ..progress import Progress, no_progress
@@ -19,6 +19,8 @@ from .ranking import Candidate, describe_sides, rank_sides
 from .results import Inspection, Match, Results
 from .steering import steered
 from .viewpoint import best_view
+
+_TRIAL_SAMPLES = 8
 
 
 def search(
@@ -62,6 +64,14 @@ def search(
     far = mean_distance(index, query, sides, closest, method) > index.feature.close_distance
     nothing_close = far and not (guidance and any(mark.right for mark in guidance.judgements))
     return Results(matches, nothing_close, time.perf_counter() - started)
+
+
+def load_kernels(index: Index, method: str = DEFAULT_METHOD) -> None:
+    """Align a take with itself. That compiles for seconds after installing, which is no part of a search."""
+    take = index.library.takes[0]
+    features = index.features(take, 0)[:_TRIAL_SAMPLES]
+    rank_sides(index, features[None], [take], find_method(method), False, no_progress)
+    align(features, features, find_method(method), ())
 
 
 def mean_distance(index: Index, query: Query, sides: Floats, found: Candidate, method: str) -> float:

@@ -85,11 +85,16 @@ class Finder(QObject):
         found = self.found
         if found is None or found.options.feature != self.options.now.feature:
             return False
-        # The default always is; its first search only seems slow, as it loads the code.
+        # The default always is, though one search may have had to wait for other work.
         return found.options.feature == DEFAULT_FEATURE or found.results.seconds < _LIVE_SECONDS
 
+    def labels(self) -> list[Interval]:
+        """Read once, not on every search: a large project has many."""
+        if self._intervals is None:
+            self._intervals = self._bench.project.labels.label_set().intervals
+        return self._intervals
+
     def forget_labels(self) -> None:
-        """They are read once, not on every search: a large project has many."""
         self._intervals = None
 
     def clear(self) -> None:
@@ -104,8 +109,11 @@ class Finder(QObject):
 
             def build(progress: Progress) -> "Index":
                 from ...core.retrieval.index import open_index
+                from ...core.retrieval.search import load_kernels
 
-                return open_index(library, progress, load_feature(options.feature))
+                built = open_index(library, progress, load_feature(options.feature))
+                load_kernels(built, options.method)
+                return built
 
             def go_on(built: "Index") -> None:
                 self._index = built
@@ -114,12 +122,8 @@ class Finder(QObject):
             self._bench.jobs.start("search", "Indexing the library", build, go_on, self._fail)
         else:
             project = self._bench.project
-            if self._intervals is None:
-                self._intervals = project.labels.label_set().intervals
             pins, marks = project.search.all_pins(query.source), project.judgements.about(Asked.of(query))
-            guidance = Guidance(
-                *marks, self._intervals, options.words, options.perceptual, options.use_labels
-            )
+            guidance = Guidance(*marks, self.labels(), options.words, options.perceptual, options.use_labels)
 
             def work(progress: Progress) -> Found:
                 from ...core.retrieval.search import search

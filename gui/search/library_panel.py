@@ -1,5 +1,6 @@
 """The library's takes: how each was read, which could not be, and the user's corrections."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,13 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from ...core.errors import FileError
+from ...core.labels.intervals import Interval
 from ...core.motion.take import Overrides, Take
 from ...core.retrieval.words import word_filter
 from ..jobs import failure_text
 from ..widgets import AnyIndex, column, plain_label, plain_tip, push_button
 from ..workbench import Workbench
+from .finder import Finder
 from .overrides_form import OverridesForm
 
 
@@ -24,8 +27,8 @@ class _Files(QAbstractListModel):
         self._bench = bench
         self.rows: list[tuple[str, str, bool]] = []
 
-    def refill(self, wanted: str) -> None:
-        library, passes = self._bench.library, word_filter(wanted, ())
+    def refill(self, wanted: str, labels: Sequence[Interval]) -> None:
+        library, passes = self._bench.library, word_filter(wanted, labels)
         rows = []
         if library:
             rows = [(*_explained(failure, library.folder), True) for failure in library.failures]
@@ -51,13 +54,13 @@ class _Files(QAbstractListModel):
 class LibraryPanel(QWidget):
     query_wanted = Signal(Path)
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, finder: Finder) -> None:
         super().__init__()
-        self._bench = bench
+        self._bench, self._finder = bench, finder
         self._file: str | None = None
         self._files = _Files(bench, self)
         self.summary = plain_label(role="muted", wrap=True)
-        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter = QLineEdit(placeholderText="Name, description or label", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter takes")
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName("Takes")
@@ -78,7 +81,7 @@ class LibraryPanel(QWidget):
 
     def _refill(self) -> None:
         library, file = self._bench.library, self._file
-        self._files.refill(self.filter.text())
+        self._files.refill(self.filter.text(), self._finder.labels() if self.filter.text() else ())
         self._details.hide()
         if library:
             failed = f"; {len(library.failures):,} could not be read" if library.failures else ""

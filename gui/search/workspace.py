@@ -47,7 +47,7 @@ class SearchWorkspace(Workspace):
         )
         self.commands.add(search_actions(self))
         self.results = ResultsPanel(bench, self.finder, self.commands)
-        self.library_panel = LibraryPanel(bench)
+        self.library_panel = LibraryPanel(bench, self.finder)
         self.timeline = QueryTimeline(bench, self.subject, self.finder)
         self.previewed: Pair | None = None
         """A pair off the path that the user is looking at, before pinning it."""
@@ -59,6 +59,7 @@ class SearchWorkspace(Workspace):
         self.controls = Controls(self.subject, self.finder, self.commands, self.toolbar)
 
         self.subject.replaced.connect(self._take_source)
+        self.subject.changed.connect(self._follow_query)
         self.subject.changed.connect(self._go_on)
         self.finder.selection_changed.connect(self._show_selection)
         self.finder.detail_changed.connect(self._show_path)
@@ -74,7 +75,7 @@ class SearchWorkspace(Workspace):
         bench.edited.connect(self._follow_edit)
         self.finder.options.changed.connect(self._search_again)
         self.finder.results_changed.connect(self._go_on_following)
-        bench.playhead.marks_changed.connect(self._follow_marks)
+        bench.playhead.marks_changed.connect(self._follow_query)
         bench.playhead.transport_changed.connect(self._remember_frame)
         bench.jobs.changed.connect(self._show_state)
         self.subject.restore()
@@ -229,8 +230,9 @@ class SearchWorkspace(Workspace):
         if found := self.finder.found:
             self.finder.search(found.query)
 
-    def _follow_marks(self) -> None:
-        self._following = self.active and self.finder.quick
+    def _follow_query(self) -> None:
+        """Results keep up with the marks and the person's track, where searching is quick enough."""
+        self._following = self.active and self.finder.quick and not self.subject.busy
         self._go_on_following()
 
     def _go_on_following(self) -> None:

@@ -1,10 +1,13 @@
 import json
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from motrellis.core.labels.intervals import Interval
+from motrellis.core.labels.labelset import LabelSet
 from motrellis.core.motion.loading import load_take
-from support.driving import choose, drag, press, settle
+from support.driving import choose, drag, press, settle, wait_until
 
 
 def files(search):
@@ -57,6 +60,27 @@ def test_results_follow_a_range_that_is_dragged(window, search):
     settle(window)
     assert (search.finder.found.query.start, search.finder.found.query.stop) == (5, 45)
     assert "walk" in search.finder.current.match.description
+
+
+def test_results_follow_a_corrected_track(window, search, pose_model):
+    before, frame = search.finder.found.query.keypoints, search.bench.playhead.frame
+    video, (x, y, width, height) = search.query_panel.video, search.subject.tracks.boxes[0, frame].tolist()
+    wait_until(lambda: video.shown_frame == frame)
+    press(window, "B")
+    drag(video, video.position_of(QPointF(x, y)), video.position_of(QPointF(x + width, y + height)))
+    settle(window)
+    query = search.finder.found.query
+    assert not np.array_equal(query.keypoints, before)
+    np.testing.assert_array_equal(query.keypoints, search.subject.keypoints[query.frames])
+
+
+def test_the_library_panel_finds_takes_by_their_labels(search):
+    take = search.bench.library.takes[-1].file
+    labels = LabelSet(intervals=[Interval(take, "zebra", 1, 9)])
+    search.bench.edit("Label", lambda: search.bench.project.labels.add(labels))
+    search.activate()
+    search.library_panel.filter.setText("zebra")
+    assert [row[0] for row in search.library_panel.list.model().rows] == [take]
 
 
 def test_trajectories_can_be_shown_and_searched_with(window, search):
