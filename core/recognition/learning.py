@@ -5,18 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import ThreadpoolController
 
 from ..arrays import Floats, Ints, standardised
 from ..progress import Progress
+from ..threads import one_library_thread
 from .space import Space
 
 # Training sets are capped, so that an answer takes as long to learn from on the last day as on the first.
 _POSITIVES, _NEGATIVES, _HARD_NEGATIVES, _REJECTED, _UNKNOWN = 400, 600, 300, 300, 600
 _HARD_WEIGHT, _REJECTED_WEIGHT = 2.0, 10.0
 _LOOSENESS = 0.7
-
-_POOLS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -68,8 +66,7 @@ def _classifier(kernel: Floats, examples: Examples, linear: Floats) -> Floats:
         return np.zeros(kernel.shape[1])
     rows = np.concatenate([examples.positive[kept], *(rows for rows, _ in groups)])
     weights = np.concatenate([examples.shares[kept] / examples.shares[kept].sum(), against / against.sum()])
-    # NumPy, SciPy and scikit-learn each keep threads spinning, and on so small a fit they only fight.
-    with _POOLS.limit(limits=1):
+    with one_library_thread():
         model = LogisticRegression(C=_LOOSENESS, tol=1e-3).fit(
             kernel[rows], np.arange(len(rows)) < len(kept), weights
         )

@@ -31,3 +31,7 @@ class Guidance:
     """Learn from all the marks and intervals which differences matter."""
     use_labels: bool = False
     """Favour takes whose labels and descriptions agree with those of the best matches."""
+
+    def __bool__(self) -> bool:
+        """Whether there is anything to steer by."""
+        return bool(self.judgements or self.earlier or self.intervals or self.words or self.use_labels)

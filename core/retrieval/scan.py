@@ -4,16 +4,15 @@ import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ..alignment.methods import Method
 from ..alignment.scoring import score_lanes
 from ..arrays import Floats, Ints
 from ..errors import Cancelled
 from ..progress import Progress, no_progress
+from ..threads import one_library_thread
 from .index import Index
 
 _LANES = 144
@@ -54,7 +53,7 @@ def scan(
     groups = _groups(lengths, max(1, _LANES // views))
     threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
     # Each thread multiplies matrices that fit its own cache; threads within BLAS would only get in the way.
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+    with one_library_thread(), ThreadPoolExecutor(threads) as pool:
         try:
             for group, future in [(group, pool.submit(score_group, group)) for group in groups]:
                 progress(done, total)
@@ -75,8 +74,3 @@ def _groups(lengths: Ints, size: int) -> Iterator[Ints]:
         count = np.count_nonzero(2 * lengths[left[:size]] >= lengths[left[0]])
         yield left[:count]
         left = left[count:]
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")

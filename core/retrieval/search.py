@@ -11,6 +11,7 @@ from ..alignment.paths import Pins, align
 from ..arrays import Floats
 from ..geometry.body import mirrored
 from ..progress import Progress, no_progress
+from ..threads import one_library_thread
 from .guidance import Guidance
 from .index import Index
 from .inspection import align_take
@@ -23,6 +24,7 @@ from .viewpoint import best_view
 _TRIAL_SAMPLES = 8
 
 
+@one_library_thread()
 def search(
     index: Index,
     query: Query,
