@@ -22,7 +22,7 @@ class Arena:
     def __init__(self, court: Court, size: tuple[int, int], detail: int, players: int, seed: int = 0) -> None:
         random = np.random.default_rng(seed)
         self._size = size
-        x, y = self._half = np.array(court.size) / 2 + _APRON_M
+        x, y = np.array(court.size) / 2 + _APRON_M
         # Each surface is a texture, and the 3 × 3 matrix from its pixels (u, v, 1) to the world.
         self._floor = (
             _floor_texture(court, detail, random),

@@ -22,7 +22,6 @@ DISTANCES = slice(0, len(PAIRS))
 ORIENTATIONS = slice(DISTANCES.stop, DISTANCES.stop + 2 * len(PAIRS))
 """A cosine and a sine for each pair, since an angle would jump where it wraps round."""
 ANGLES = slice(ORIENTATIONS.stop, ORIENTATIONS.stop + _TRIANGLES.size)
-RELATION_COUNT = ANGLES.stop
 
 _TRUNK = (HEAD, NECK, PELVIS, LEFT_SHOULDER, RIGHT_SHOULDER, LEFT_HIP, RIGHT_HIP)
 TRUNK_PAIRS = np.isin(PAIRS, _TRUNK).all(axis=1)
@@ -31,14 +30,14 @@ _PI = np.float32(np.pi)
 
 
 def relations(poses: Floats) -> Floats:
-    """(RELATION_COUNT, n) for (n, 15, 2) poses. Distances are in the poses' own unit."""
+    """(relations, n) for (n, 15, 2) poses. Distances are in the poses' own unit."""
     x, y = np.ascontiguousarray(poses.T, np.float32)
     across, down = x[PAIRS[:, 1]] - x[PAIRS[:, 0]], y[PAIRS[:, 1]] - y[PAIRS[:, 0]]
     return _relate(across, down, np.arctan2(down, across), _TRIANGLES)
 
 
 def relation_weights(joint_weights: Floats) -> Floats:
-    """(RELATION_COUNT, n) for (n, 15): a relation is as sure as the least sure of its joints."""
+    """(relations, n) for (n, 15): a relation is as sure as the least sure of its joints."""
     pairs = joint_weights.T[PAIRS].min(axis=1)
     return np.concatenate([pairs, pairs, pairs, pairs[_TRIANGLES].min(axis=1).repeat(3, axis=0)])
 
