@@ -20,8 +20,8 @@ _NOT_VIDEO = {"tty", "bin", "concat", "hls", "dash"}
 class Stream:
     def __init__(self, path: Path) -> None:
         try:
-            # An absolute path cannot be taken for an address, whatever colons its name holds.
-            self.container = av.open(str(path.absolute()), metadata_errors="ignore")
+            # Given as a Path, a name with colons or percent signs is not taken for an address or a pattern.
+            self.container = av.open(path, options={"protocol_whitelist": "file"})
         except av.FFmpegError as error:
             cause = error.strerror if isinstance(error, OSError) else "it is not a video, or it is incomplete"
             raise FileError(path, f"cannot be opened: {cause}") from error

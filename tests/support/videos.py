@@ -49,7 +49,7 @@ def encode(path, codec="libx264", count=40, *, options=None, stamps=None, fps=25
 
 def straight_decode(path):
     """Every frame as FFmpeg shows it, passing over packets that it rejects."""
-    with av.open(str(path), metadata_errors="ignore") as container:
+    with av.open(path) as container:
         for packet in container.demux(video=0):
             try:
                 yield from packet.decode()

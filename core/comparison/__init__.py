@@ -1,0 +1,1 @@
+"""Two performances of one motion, side by side."""
