@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import cache
 from ..arrays import Floats
+from ..court.propagation.calibration import Calibration
 from ..downloads.pose_model import find_model
 from ..errors import FileError
 from ..files import fingerprint, replacing
@@ -19,6 +20,8 @@ from ..video.reader import Video, open_video
 from .blazepose import NAMES, BlazePose
 from .boxes import check_boxes
 from .cleaning import clean_track
+from .correcting import before_corrections, corrected
+from .corrections import NO_CORRECTIONS, Corrections
 from .pursuit import Pursuit
 from .tracks import Box, Tracks, boxes_around, load_tracks
 
@@ -32,6 +35,10 @@ def track_video(
     boxes: Sequence[Box] = (),
     frames: tuple[int, int] | None = None,
     progress: Progress = no_progress,
+    *,
+    corrections: Corrections = NO_CORRECTIONS,
+    calibration: Calibration | None = None,
+    given: Tracks | None = None,
 ) -> Tracks:
     """Tracks over the whole video, NaN outside `frames`. With no boxes and nobody found, they have no people.
 
@@ -40,8 +47,9 @@ def track_video(
     with open_video(path, progress) as video:
         wanted = _checked_range(video, frames)
         check_boxes(boxes, video)
-        if not boxes and (ready := _tracks_beside(video)):
-            return ready
+        if not boxes and (ready := given or tracks_beside(video)):
+            return corrected(ready, corrections)
+        boxes = before_corrections(boxes, corrections)
 
         files = find_model()
         model_key = fingerprint(files.detector), fingerprint(files.landmarks)
@@ -58,9 +66,10 @@ def track_video(
     if not boxes and np.isnan(keypoints).all():
         people, keypoints = [], keypoints[:0]
     partial = len(wanted) < video.frame_count
-    return Tracks(
+    tracks = Tracks(
         tuple(people), boxes_around(keypoints), keypoints, NAMES, video.times, video.fingerprint, partial
     )
+    return corrected(tracks, corrections)
 
 
 def _checked_range(video: Video, frames: tuple[int, int] | None) -> range:
@@ -71,7 +80,7 @@ def _checked_range(video: Video, frames: tuple[int, int] | None) -> range:
     return range(int(start), min(int(stop), video.frame_count))
 
 
-def _tracks_beside(video: Video) -> Tracks | None:
+def tracks_beside(video: Video) -> Tracks | None:
     path = video.path.absolute().with_suffix(".npz")
     with contextlib.suppress(FileError, OSError):
         tracks = load_tracks(path)

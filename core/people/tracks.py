@@ -2,7 +2,8 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,10 @@ class Tracks:
     """`Video.fingerprint` of the video that these belong to, where that is known."""
     partial: bool = False
     """Whether only a range of the video was tracked, so that NaN need not mean absent."""
+    labels: Mapping[int, str] = field(default_factory=dict)
+    """The names that the user gave to people."""
+    certainty: Floats | None = None
+    """(P, T) from 0 to 1: how sure the tracker was of who is who. None if it did not say."""
 
     @property
     def frame_count(self) -> int:
@@ -66,6 +71,14 @@ class Tracks:
             raise MotrellisError(f"there is no person {person}; choose one of {known}")
         return self.people.index(person)
 
+    def label(self, person: int) -> str:
+        return self.labels.get(person, f"Person {person}")
+
+    def tracked_range(self) -> tuple[int, int]:
+        """The frames on which a person's absence means something."""
+        seen = np.flatnonzero(np.isfinite(self.boxes[..., 0]).any(axis=0))
+        return (int(seen[0]), int(seen[-1]) + 1) if self.partial and seen.size else (0, self.frame_count)
+
     def present(self, person: int | None = None) -> Bools:
         """(T,): whether the person has a pose on each frame."""
         return np.asarray(np.isfinite(self.keypoints[self.row(person), :, :, 0]).any(axis=1))
@@ -75,11 +88,22 @@ class Tracks:
         keypoints = self.keypoints[self.row(person)]
         body = np.full((self.frame_count, len(JOINTS), 3), np.nan, keypoints.dtype)
         for index, joint in enumerate(JOINTS):
-            for group in ((joint,), *_STAND_INS.get(joint, ())):
-                if set(group) <= set(self.names):
-                    body[:, index] = keypoints[:, [self.names.index(name) for name in group]].mean(axis=1)
-                    break
+            if group := keypoints_for(joint, self.names):
+                body[:, index] = keypoints[:, group].mean(axis=1)
         return body
+
+
+def keypoints_for(joint: str, names: Sequence[str]) -> list[int]:
+    """The keypoints whose middle is this joint; none if the detector has nothing like it."""
+    groups = ((joint,), *_STAND_INS.get(joint, ()))
+    return next(([names.index(name) for name in group] for group in groups if set(group) <= set(names)), [])
+
+
+def intersection_over_union(first: Floats, second: Floats) -> Floats:
+    """Of (..., 4) boxes that broadcast."""
+    ends = np.minimum(first[..., :2] + first[..., 2:], second[..., :2] + second[..., 2:])
+    shared = (ends - np.maximum(first[..., :2], second[..., :2])).clip(0).prod(axis=-1)
+    return np.asarray(shared / (first[..., 2:].prod(axis=-1) + second[..., 2:].prod(axis=-1) - shared + 1e-9))
 
 
 def boxes_around(keypoints: Floats) -> Floats:
@@ -101,6 +125,8 @@ def save_tracks(tracks: Tracks, path: Path) -> None:
             times=tracks.times,
             video_fingerprint=np.array(tracks.video_fingerprint),
             partial=np.array(tracks.partial),
+            labels=np.array([tracks.labels.get(person, "") for person in tracks.people], str),
+            certainty=np.empty(0) if tracks.certainty is None else tracks.certainty,
         )
 
 
@@ -113,14 +139,18 @@ def load_tracks(path: Path) -> Tracks:
             missing = [key for key in ("people", "boxes", "keypoints", "names", "times") if key not in arrays]
             if missing:
                 raise FileError(path, f"this is not a track file: it has no {', '.join(missing)}")
+            people = tuple(int(person) for person in arrays["people"])
+            labels, certainty = arrays.get("labels", ()), arrays.get("certainty", np.empty(0))
             tracks = Tracks(
-                people=tuple(int(person) for person in arrays["people"]),
+                people=people,
                 boxes=arrays["boxes"].astype(np.float32),
                 keypoints=arrays["keypoints"].astype(np.float32),
                 names=tuple(str(name) for name in arrays["names"]),
                 times=arrays["times"].astype(np.float64),
                 video_fingerprint=str(arrays.get("video_fingerprint", "")),
                 partial=bool(arrays.get("partial", False)),
+                labels={person: str(label) for person, label in zip(people, labels, strict=False) if label},
+                certainty=certainty.astype(np.float32) if certainty.size else None,
             )
     except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, EOFError) as error:
         raise FileError(path, "this is not a track file, or it is damaged; track the video again") from error
@@ -138,6 +168,7 @@ def _check_shapes(tracks: Tracks, path: Path) -> None:
     for key, found, wanted in (
         ("boxes", tracks.boxes.shape, (*counts, 4)),
         ("keypoints", tracks.keypoints.shape, (*counts, len(tracks.names), 3)),
+        ("certainty", counts if tracks.certainty is None else tracks.certainty.shape, counts),
     ):
         if found != wanted:
             raise FileError(path, f"{key} has the shape {found}, but people, times and names imply {wanted}")
