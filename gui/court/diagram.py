@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QApplication
 
 from ...core.arrays import Floats
 from ...core.court.lines import distance_to_polyline
+from ..panels.sketch import Sketch, joined
 from ..theme import Theme
 from .court_map import CourtMap
 from .editor import Editor, Feature
 from .players import Players
-from .sketch import Sketch, joined
 from .state import CourtState
 
 _LANDMARK_REACH, _LINE_REACH = 9, 6

@@ -1,39 +1,19 @@
 """The line above the picture that says what to do next, or what is wrong."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
-from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...core.downloads.pose_model import ModelMissing
 from ..jobs import failure_text
-from ..widgets import plain_label, plain_tip, plain_title, push_button, row, set_role
+from ..panels.guide import Advice, GuideLine
 from .editor import Editor
 from .players import Players
 from .state import CourtState
 
 
-class Advice(NamedTuple):
-    text: str
-    role: str = ""
-    offer: tuple[str, Callable[[], object]] | None = None
-
-
-class Guide(QWidget):
-    """Its height is fixed, so that the picture never shifts under the pointer."""
-
+class Guide(GuideLine):
     def __init__(self, state: CourtState, editor: Editor, players: Players) -> None:
         super().__init__()
         self._state, self._editor, self._players = state, editor, players
-        self._advice = Advice("")
-        self.label = plain_label(wrap=True)
-        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.button = push_button("", lambda: self._advice.offer and self._advice.offer[1]())
-        self.button.hide()
-        row(self.label, self.button, into=self)
-        self.setContentsMargins(10, 0, 6, 0)
-        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)
         state.changed.connect(self._refresh)
         editor.changed.connect(self._refresh)
         players.changed.connect(self._refresh)
@@ -41,14 +21,7 @@ class Guide(QWidget):
     def _refresh(self) -> None:
         if self._state.frame in self._state.frames and not self._state.review and not self._half_made():
             return  # The review is a moment away, and other advice would flash by.
-        self._advice = advice = (
-            self._half_made() or self._of_clicks() or self._of_players() or self._of_video()
-        )
-        self.label.setText(advice.text)
-        self.label.setToolTip(plain_tip(advice.text))
-        set_role(self.label, advice.role)
-        self.button.setText(plain_title(advice.offer[0]) if advice.offer else "")
-        self.button.setVisible(advice.offer is not None)
+        self.say(self._half_made() or self._of_clicks() or self._of_players() or self._of_video())
 
     def _half_made(self) -> Advice | None:
         armed = self._editor.armed
@@ -114,5 +87,6 @@ class Guide(QWidget):
         return Advice(
             f"{result.known_count} of {len(result.frames)} frames are calibrated, to about "
             f"{np.nanmedian(result.quality):.1f} px. W goes to the worst; dragging one landmark into place "
-            "there repairs the frames around it."
+            "there repairs the frames around it.",
+            offer=("Go on to 3D", state.show_in_scene),
         )

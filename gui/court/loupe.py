@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 
 from ...core.arrays import Floats
-from .sketch import Sketch
+from ..panels.sketch import Sketch
 
 RADIUS = 64
 _GAP = 22

@@ -5,16 +5,15 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from ...core.arrays import Floats
+from ..panels.sketch import INK, Sketch, joined, person_colour
 from .editor import Editor
 from .players import Players
-from .sketch import Sketch, joined, person_colour
 from .state import CourtState
 
 # The backdrop is the video, so these do not follow the theme.
 LINE_COLOUR = "#00c2ff"
 CLICK_COLOUR = "#ffb020"
 CULPRIT_COLOUR = "#ff4d4d"
-INK = "#11151a"
 _HALO = QColor(0, 0, 0, 150)
 
 

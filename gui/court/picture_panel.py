@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from ...core.arrays import Floats
 from ...core.court.viewpoint import viewpoint_at
 from ...core.progress import Progress
+from ..latest import Latest
+from ..panels.sketch import INK, Layer, Sketch
 from ..panels.video.panel import VideoPanel
 from ..widgets import column, describe_control, plain_label, row
 from .editor import Editor
 from .guide import Guide
-from .latest import Latest
 from .loupe import draw_loupe
-from .overlay import INK, Overlay
+from .overlay import Overlay
 from .players import Players
 from .pointer import Pointer
-from .sketch import Layer, Sketch
 from .state import CourtState
 
 _LOUPE_POWER = 6

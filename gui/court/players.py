@@ -11,7 +11,7 @@ from ...core.court.ground_paths import ground_path
 from ...core.errors import Cancelled, FileError
 from ...core.people.tracks import Box, Tracks, load_tracks
 from ...core.progress import Progress
-from .latest import Latest
+from ..latest import Latest
 from .state import CourtState
 
 _TRAIL_S = 4.0

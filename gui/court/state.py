@@ -10,9 +10,9 @@ from ...core.court.clicks import Click, by_frame
 from ...core.court.template import Court, load_court
 from ...core.progress import Progress
 from ...core.video.reader import Video
+from ..latest import Latest
 from ..workbench import Workbench
-from .following import Following
-from .latest import Latest
+from .following import Following, can_follow
 
 if TYPE_CHECKING:
     from ...core.court.review import Review
@@ -32,7 +32,7 @@ class CourtState(QObject):
         self.court = self._unchosen = load_court("nba")
         self.frames: dict[int, list[Click]] = {}
         self.frame = 0
-        self.following = Following(bench, self)
+        self.following = Following(bench, self, "court")
         self.following.changed.connect(self.changed)
         self._draft: list[Click] | None = None
         self._fit: FrameCalibration | None = None
@@ -72,7 +72,7 @@ class CourtState(QObject):
         self._unchosen = self.court
         self._reviews.clear()
         self.reload()
-        if any(len(own) >= 4 for own in self.frames.values()):
+        if can_follow(self.all_clicks):
             self.following.start()
 
     def reload(self) -> None:
@@ -86,6 +86,10 @@ class CourtState(QObject):
         if video and video.frame_count == 1 and not self.following.on:
             self.following.start()
         self._show_stored()
+
+    def show_in_scene(self) -> None:
+        self.bench.remember("video of Scene", self.bench.project.state["video"])
+        self.bench.workspace_wanted.emit("Scene")
 
     def show_frame(self, frame: int) -> None:
         if frame != self.frame:

@@ -6,12 +6,12 @@ from PySide6.QtGui import QImage, QPainter, QShowEvent, QTransform
 
 from ...core.arrays import Picture
 from ...core.court.top_down import rectify, top_down_area
+from ..latest import Latest
+from ..panels.sketch import Sketch
 from ..theme import Theme
 from .court_map import CourtMap
-from .latest import Latest
 from .overlay import LINE_COLOUR
 from .players import Players
-from .sketch import Sketch
 from .state import CourtState
 
 _PLAYING_PX, _PAUSED_PX = 420, 1100

@@ -19,6 +19,15 @@ _POLAR_RANGE_DEG = (1.0, 92.0)
 _ZOOM_RANGE = (0.15, 4.0)
 
 
+def distance_for(lens: Lens) -> float:
+    """The distance from which the orbit camera has this lens's scale."""
+    return _span_px(lens.size) / (_SPAN_PER_DISTANCE * lens.pixels_per_metre)
+
+
+def _span_px(size: tuple[float, float]) -> float:
+    return min(size[0] * 1.1, size[1])
+
+
 class OrbitCamera:
     def __init__(self) -> None:
         self.mode: Mode = "follow"
@@ -66,12 +75,14 @@ class OrbitCamera:
     def pan(self, right_m: float, down_m: float) -> None:
         self._shift = self._shift - np.array([right_m, down_m]) @ self.view.axes()[:2]
 
-    def lens(self, size: tuple[float, float], subject: Floats | None) -> Lens:
+    def lens(
+        self, size: tuple[float, float], subject: Floats | None, subject_distance: float = FIGURE_DISTANCE_M
+    ) -> Lens:
         """`subject` is the point to follow, if there is a figure."""
         centre, distance = self._overview
         if subject is not None and self.mode != "orbit":
-            centre, distance = subject, FIGURE_DISTANCE_M
-        pixels_per_metre = min(size[0] * 1.1, size[1]) * self._zoom / (_SPAN_PER_DISTANCE * distance)
+            centre, distance = subject, subject_distance
+        pixels_per_metre = _span_px(size) * self._zoom / (_SPAN_PER_DISTANCE * distance)
         # Zooming in narrows the lens rather than moving it, so the camera never enters the figure.
         distance /= min(self._zoom, 1.0)
         if self.mode == "camera":

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QRect, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QOffscreenSurface
 
+from ....core.arrays import Ints
 from ....core.geometry.figure import Figure
 from ....core.geometry.lens import Lens
 
@@ -53,11 +54,13 @@ class OpenGL(QObject):
     def available(self) -> bool:
         return self._shader is not None
 
-    def render(self, figure: Figure, lens: Lens, area: QRect, pixel_ratio: float) -> QImage | None:
+    def render(
+        self, figure: Figure, lens: Lens, area: QRect, pixel_ratio: float, colours: Ints
+    ) -> QImage | None:
         if self._shader is None:
             return None
         try:
-            image = self._shader.render(figure, lens, area, pixel_ratio)
+            image = self._shader.render(figure, lens, area, pixel_ratio, colours)
         except Exception:  # Drivers fail in many ways, and QPainter can always take over.
             _log.info("OpenGL failed, so QPainter draws the figure", exc_info=True)
             self._close()

@@ -1,14 +1,24 @@
 """The solid figure by QPainter: for thumbnails, and for the 3D panel where OpenGL is missing."""
 
+import functools
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QGradient, QImage, QLinearGradient, QPainter, QPolygonF, QRadialGradient
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QGradient,
+    QImage,
+    QLinearGradient,
+    QPainter,
+    QPen,
+    QPolygonF,
+    QRadialGradient,
+)
 
-from ....core.arrays import Floats
+from ....core.arrays import Floats, Ints
 from ....core.geometry.body import PELVIS, stature
-from ....core.geometry.figure import PART_COLOURS, Figure, build_figure, floor_height
+from ....core.geometry.figure import PART_COLOURS, PARTS, Figure, build_figure, floor_height
 from ....core.geometry.lens import Lens
 from ....core.geometry.view import View, project
 from ...theme import Theme
@@ -17,11 +27,8 @@ ALMOST_ORTHOGRAPHIC_M = 14.0
 """A camera distance at which the figure looks as the matched views do, and a level floor still shows."""
 
 _SHADING = ((0.0, 0.9), (0.28, 1.1), (0.65, 0.88), (1.0, 0.58))
-_STOPS = [
-    [(place, QColor(*np.minimum(colour * brightness, 255).astype(int))) for place, brightness in _SHADING]
-    for colour in PART_COLOURS
-]
 _SHADOW_SOFTNESS_M = 0.035
+_FINE_PARTS = ("visor", "neck", "hand")
 
 
 def paint_figure(
@@ -46,12 +53,12 @@ def paint_figure(
     painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
     painter.translate(rect.topLeft())
     if shadow:
-        _paint_ground_spot(painter, lens, np.array([*pose[PELVIS, :2], floor]), 0.3 * height, theme)
+        paint_ground_spot(painter, lens, np.array([*pose[PELVIS, :2], floor]), 0.3 * height, theme)
     paint_parts(painter, build_figure(pose, floor), lens)
     painter.restore()
 
 
-def _paint_ground_spot(painter: QPainter, lens: Lens, place: Floats, radius_m: float, theme: Theme) -> None:
+def paint_ground_spot(painter: QPainter, lens: Lens, place: Floats, radius_m: float, theme: Theme) -> None:
     """A thumbnail has no room for a cast shadow."""
     radius = radius_m * lens.pixels_per_metre
     gradient = QRadialGradient(QPointF(0, 0), 1)
@@ -71,7 +78,27 @@ def _foreshortening(lens: Lens) -> float:
     return max(abs(math.cos(math.radians(lens.view.polar_deg))), 0.25)
 
 
-def paint_parts(painter: QPainter, figure: Figure, lens: Lens) -> None:
+@functools.cache
+def _stops(*rgb: int) -> list[tuple[float, QColor]]:
+    return [(place, QColor(*(min(int(each * light), 255) for each in rgb))) for place, light in _SHADING]
+
+
+def paint_limbs(painter: QPainter, figure: Figure, lens: Lens, colours: Ints) -> None:
+    """A figure too small for its shape to show: each part is one round stroke, which is far quicker."""
+    ends = lens.project(figure.centres)
+    depths = ends[..., 2].mean(axis=1)
+    widths = 2 * figure.radii[..., :2].mean(axis=(1, 2)) * lens.pixels_per_metre * lens.distance / depths
+    lines, rgbs, pen = ends[..., :2].reshape(-1, 4).tolist(), colours.tolist(), QPen()
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    for part in np.argsort(-depths).tolist():
+        if PARTS[part] not in _FINE_PARTS:
+            pen.setColor(_stops(*rgbs[part])[0][1])
+            pen.setWidthF(max(widths[part], 1.5))
+            painter.setPen(pen)
+            painter.drawLine(QLineF(*lines[part]))
+
+
+def paint_parts(painter: QPainter, figure: Figure, lens: Lens, colours: Ints = PART_COLOURS) -> None:
     """Far parts first, each shaded across its width as if lit from the top left."""
     outlines, depths = figure.outlines(lens.project)
     ends = lens.project(figure.centres)[..., :2]
@@ -87,13 +114,14 @@ def paint_parts(painter: QPainter, figure: Figure, lens: Lens) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     gradient: QGradient
     for part in np.argsort(-depths):
+        stops = _stops(*colours[part].tolist())
         if lengths[part] > 1.2 * widths[part]:
             gradient = QLinearGradient(*lit[part], *shaded[part])
-            gradient.setStops(_STOPS[part])
+            gradient.setStops(stops)
         else:
             radius = float(widths[part] + lengths[part] / 3)
             gradient = QRadialGradient(QPointF(*(middles[part] - 0.3 * radius)), 1.5 * radius)
-            gradient.setStops([(0.0, _STOPS[part][1][1]), *_STOPS[part][1:]])
+            gradient.setStops([(0.0, stops[1][1]), *stops[1:]])
         painter.setBrush(gradient)
         painter.drawConvexPolygon(polygon(outlines[part]))
 

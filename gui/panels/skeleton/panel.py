@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from ....core.arrays import Floats, Ints
 from ....core.geometry.body import PELVIS, stature
-from ....core.geometry.figure import Figure, build_figure, floor_height
+from ....core.geometry.figure import PART_COLOURS, Figure, build_figure, floor_height
 from ....core.geometry.lens import NEAR_M, Lens
 from ....core.geometry.timing import interpolate
 from ....core.geometry.view import View, heading
@@ -38,7 +38,7 @@ _WIDENING = 1.3
 
 
 class SkeletonPanel(QWidget):
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, extra_buttons: Sequence[QToolButton] = ()) -> None:
         super().__init__()
         self._theme = theme
         self._camera = OrbitCamera()
@@ -62,7 +62,7 @@ class SkeletonPanel(QWidget):
             )
             describe_control(button, name, tip)
             button.setCheckable(True)
-        buttons = row(*self.mode_buttons.values(), spacing=2, into=QWidget(self))
+        buttons = row(*self.mode_buttons.values(), *extra_buttons, spacing=2, into=QWidget(self))
         # Opaque, or Qt would draw the buttons again with every frame.
         buttons.setAutoFillBackground(True)
         buttons.setBackgroundRole(QPalette.ColorRole.AlternateBase)
@@ -206,7 +206,9 @@ class SkeletonPanel(QWidget):
             paint_shadow(painter, figure, lens, floor, theme)
             self._paint_figure(painter, figure, lens, pixel_ratio)
 
-    def _paint_figure(self, painter: QPainter, figure: Figure, lens: Lens, pixel_ratio: float) -> None:
+    def _paint_figure(
+        self, painter: QPainter, figure: Figure, lens: Lens, pixel_ratio: float, colours: Ints = PART_COLOURS
+    ) -> None:
         # OpenGL starts with the first figure, so it never holds up the window.
         if self._opengl is None and (shared := opengl()):
             self._opengl = shared
@@ -217,9 +219,9 @@ class SkeletonPanel(QWidget):
         area = visible_area(corners, lens, margin=2)
         if area.isEmpty():
             return
-        image = self._opengl.render(figure, lens, area, pixel_ratio) if self._opengl else None
+        image = self._opengl.render(figure, lens, area, pixel_ratio, colours) if self._opengl else None
         if image is None:
-            paint_parts(painter, figure, lens)
+            paint_parts(painter, figure, lens, colours)
         else:
             painter.drawImage(area.topLeft(), image)
 

@@ -65,7 +65,7 @@ class Shader:
         self._resolved: QOpenGLFramebufferObject | None = None
         self._canvas = FakeCanvas()
         self._triangles = {mesh: gloo.IndexBuffer(_triangles(*mesh)) for mesh in (_FINE, _COARSE)}
-        self._mesh: tuple[int, int] | None = None
+        self._coloured: tuple[tuple[int, int], bytes] | None = None
         self._program = gloo.Program(_VERTEX_SHADER, _FRAGMENT_SHADER)
         try:
             self._draw_test_figure()
@@ -73,7 +73,9 @@ class Shader:
             self._context.doneCurrent()
             self._context.moveToThread(surface.thread())
 
-    def render(self, figure: Figure, lens: Lens, area: QRect, pixel_ratio: float) -> QImage:
+    def render(
+        self, figure: Figure, lens: Lens, area: QRect, pixel_ratio: float, colours: Ints = PART_COLOURS
+    ) -> QImage:
         """The figure on a clear ground. The image starts at `area`'s top left and covers it."""
         if not self._context.makeCurrent(self._surface):
             raise RuntimeError("the OpenGL context was lost")
@@ -83,6 +85,7 @@ class Shader:
         buffer.bind()
         size = np.array([buffer.width(), buffer.height()])
         mesh = _FINE if lens.pixels_per_metre * pixel_ratio > _FINE_FROM_PIXELS_PER_METRE else _COARSE
+        self._set_colours(mesh, colours)
         self._set_mesh(mesh, figure, lens, np.array([area.left(), area.top()]), size / pixel_ratio)
         gloo.set_viewport(0, 0, *size.tolist())
         gloo.set_state(depth_test=True, cull_face=True, blend=False)
@@ -123,14 +126,17 @@ class Shader:
             raise RuntimeError("no OpenGL frame buffer")
         return self._buffer
 
+    def _set_colours(self, mesh: tuple[int, int], colours: Ints) -> None:
+        if (mesh, colours.tobytes()) != self._coloured:
+            self._coloured = mesh, colours.tobytes()
+            self._program["colour"] = np.repeat(colours / 255, 2 * mesh[0] * mesh[1], axis=0).astype(
+                np.float32
+            )
+
     def _set_mesh(
         self, mesh: tuple[int, int], figure: Figure, lens: Lens, corner: Floats, size: Floats
     ) -> None:
         points, normals = _surface(figure, *mesh)
-        if mesh != self._mesh:
-            self._mesh = mesh
-            colours = np.repeat(PART_COLOURS / 255, points[0].size // 3, axis=0)
-            self._program["colour"] = colours.astype(np.float32)
         axes = lens.view.axes()
         across, down, depth = lens.matrix
         far = float(np.max(figure.centres @ depth[:3]) + depth[3]) + 2

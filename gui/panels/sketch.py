@@ -8,7 +8,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ...core.arrays import Floats
-from ..panels.lines import crossing, draw_segments
+from ...core.people.colours import person_rgb
+from .lines import crossing, draw_segments
+
+INK = "#11151a"
+"""For text on a tag of a light colour."""
 
 _FAR_OFF_SCREEN = 2e4
 
@@ -20,8 +24,7 @@ def joined(polylines: Iterable[Floats]) -> Floats:
 
 
 def person_colour(person: int) -> QColor:
-    """Hues a golden angle apart stay distinct however many players there are."""
-    return QColor.fromHsvF((0.78 + 0.382 * person) % 1, 0.72, 0.95)
+    return QColor(*person_rgb(person))
 
 
 class Sketch:

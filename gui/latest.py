@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ...core.progress import Progress
-from ..jobs import Jobs
+from ..core.progress import Progress
+from .jobs import Jobs
 
 Result = TypeVar("Result")
 

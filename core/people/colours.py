@@ -1,0 +1,31 @@
+"""Each person's colour, the same in every panel and in a rendered video."""
+
+import numpy as np
+
+from ..arrays import Ints
+from ..geometry.figure import PART_COLOURS, PARTS
+
+# Okabe and Ito's light colours, then Paul Tol's. Dark text reads on each, and a name is always shown too.
+_COLOURS = (
+    (230, 159, 0),
+    (86, 180, 233),
+    (240, 228, 66),
+    (0, 178, 130),
+    (204, 121, 167),
+    (238, 136, 102),
+    (153, 221, 255),
+    (187, 204, 51),
+    (255, 170, 187),
+    (170, 150, 235),
+    (221, 221, 221),
+)
+_SHIRT = np.isin(PARTS, ("hips", "chest", "left collar", "right collar"))
+
+
+def person_rgb(person: int) -> tuple[int, int, int]:
+    return _COLOURS[(person - 1) % len(_COLOURS)]
+
+
+def figure_colours(person: int) -> Ints:
+    """A shirt in the person's colour. The limbs stay red and blue."""
+    return np.where(_SHIRT[:, None], person_rgb(person), PART_COLOURS)
