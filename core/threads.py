@@ -1,11 +1,19 @@
 """Keeps the numerical libraries' own threads out of work that is small, or is threaded already."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
 from threadpoolctl import ThreadpoolController
+
+CORES_VARIABLE = "MOTRELLIS_CORES"
+
+
+def cores() -> int:
+    """How many threads are worth starting. In one of several workers, that is its share of the machine."""
+    return int(os.environ.get(CORES_VARIABLE) or os.cpu_count() or 1)
 
 
 @contextmanager
