@@ -20,6 +20,7 @@ from .judgement_store import JudgementStore
 from .label_store import LabelStore
 from .media import Media, full_path, stored_path
 from .override_store import OverrideStore
+from .scene_store import SceneStore
 from .schema import SUFFIX
 from .search_store import SearchStore
 from .state import State
@@ -42,6 +43,7 @@ class Project:
         self.judgements = JudgementStore(database, self.media)
         self.overrides = OverrideStore(database, self.media)
         self.court = CourtStore(database, self.media)
+        self.scene = SceneStore(database, self.media)
         self.labels = LabelStore(database, self.media, self.state)
 
     @classmethod

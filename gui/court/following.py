@@ -8,11 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ...core.court.camera import FrameCalibration
-from ...core.court.clicks import Click, by_frame
+from ...core.court.clicks import Click
 from ...core.court.propagation.calibration import Calibration
 from ...core.court.template import Court
 from ...core.errors import Cancelled
 from ...core.progress import Progress
+from ...core.project.scene_inputs import USES_PAINT
 from ..jobs import failure_text
 from ..workbench import Workbench
 
@@ -20,10 +21,6 @@ _WAIT_S = 0.05
 _SOLUTIONS_KEPT = 4
 
 _Request = tuple[Path, Court, list[Click], bool]
-
-
-def can_follow(clicks: list[Click]) -> bool:
-    return any(len(own) >= 4 for own in by_frame(clicks).values())
 
 
 class _Solutions(QObject):
@@ -75,7 +72,7 @@ class Following(QObject):
 
     @property
     def use_paint(self) -> bool:
-        return bool(self._bench.project.state.get("court uses paint", True))
+        return bool(self._bench.project.state.get(USES_PAINT, True))
 
     @property
     def current(self) -> bool:
@@ -105,7 +102,7 @@ class Following(QObject):
         self._run()
 
     def set_use_paint(self, use_paint: bool) -> None:
-        self._bench.remember("court uses paint", use_paint)
+        self._bench.remember(USES_PAINT, use_paint)
         if self._wanted:
             self.aim(*self._wanted[:3])
 

@@ -9,10 +9,11 @@ from ...core.court.camera import FrameCalibration
 from ...core.court.clicks import Click, by_frame
 from ...core.court.template import Court, load_court
 from ...core.progress import Progress
+from ...core.project.scene_inputs import can_follow
 from ...core.video.reader import Video
 from ..latest import Latest
 from ..workbench import Workbench
-from .following import Following, can_follow
+from .following import Following
 
 if TYPE_CHECKING:
     from ...core.court.review import Review

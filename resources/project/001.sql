@@ -50,6 +50,34 @@ CREATE TABLE clicks (
     PRIMARY KEY (video, position)
 ) WITHOUT ROWID;
 
+-- Scene. Its boxes are those of Search.
+
+CREATE TABLE scene_ranges (video INTEGER PRIMARY KEY REFERENCES media, start INTEGER NOT NULL, stop INTEGER NOT NULL);
+
+-- `tracks` is a track file (.npz): the file that it was imported from may change or go.
+CREATE TABLE imported_tracks (video INTEGER PRIMARY KEY REFERENCES media, tracks BLOB NOT NULL);
+
+-- They apply in the order of `position`. `fields` is JSON: the record of that kind in core/people/corrections.py.
+CREATE TABLE corrections (
+    video INTEGER REFERENCES media, position INTEGER,
+    kind TEXT NOT NULL CHECK (kind IN ('joint', 'swap', 'split', 'merge', 'deletion', 'name')),
+    fields TEXT NOT NULL CHECK (json_valid(fields)),
+    PRIMARY KEY (video, position)
+) WITHOUT ROWID;
+
+-- `weights` is JSON, or NULL for those tuned for the method. With no row, everything is at its default.
+CREATE TABLE methods (
+    video INTEGER PRIMARY KEY REFERENCES media, method TEXT NOT NULL, ablation TEXT NOT NULL, weights TEXT
+);
+
+-- A candidate of the trellis, pinned or banned: the take's row `take_frame` on the video's `frame`.
+CREATE TABLE picks (
+    video INTEGER REFERENCES media, position INTEGER, banned INTEGER NOT NULL,
+    person INTEGER NOT NULL, frame INTEGER NOT NULL,
+    take INTEGER NOT NULL REFERENCES media, take_frame INTEGER NOT NULL, mirrored INTEGER NOT NULL,
+    PRIMARY KEY (video, position)
+) WITHOUT ROWID;
+
 -- Labels
 
 -- Something that is labelled, and what its frame numbers mean. Without `media` it is known only by its

@@ -3,17 +3,22 @@
 import sqlite3
 from contextlib import closing
 
+import numpy as np
+
 from motrellis.core.court.clicks import Click
 from motrellis.core.court.template import load_court
 from motrellis.core.labels.clock import V3DR_CLOCK, Clock
 from motrellis.core.labels.intervals import Interval
 from motrellis.core.labels.labelset import LabelSet, Status, TakeRecord
 from motrellis.core.motion.take import Overrides
-from motrellis.core.people.tracks import Box
+from motrellis.core.people.corrections import Corrections, Deletion, JointFix, Merge, Name, Split, Swap
+from motrellis.core.people.tracks import Box, Tracks
 from motrellis.core.project import schema
 from motrellis.core.project.judgement_store import Asked
 from motrellis.core.project.project import Project
+from motrellis.core.project.scene_store import pack_tracks
 from motrellis.core.retrieval.guidance import Judgement
+from motrellis.core.trellis.choices import Choices, Pick, Weights
 
 TAKES = ["a.bvh", "b.bvh", "deep/c.bvh"]
 BOX = Box(3, 1, 0.1 + 0.2, 20.5, 30.0, 80.0)
@@ -24,6 +29,20 @@ CLICKS = [
 ]
 JUDGEMENT = Judgement("b.bvh", 60, 90, mirrored=True, right=False)
 OVERRIDES = Overrides(unit_m=0.01, leading_t_pose=False, fps=60.0)
+CORRECTIONS = Corrections(
+    (
+        JointFix(4, 1, "left_knee", 1.5, 0.1 + 0.2),
+        Swap(1, 2, 7),
+        Split(2, 3, 0, 9),
+        Merge(1, 3),
+        Deletion(2, 5),
+        Name(1, "<b>'é' 歩"),
+    )
+)
+CHOICES = Choices(
+    "trellis", "unary", Weights(pose=0.3), (Pick(1, 17, "a.bvh", 40),), (Pick(1, 17, "deep/c.bvh", 8, True),)
+)
+TRACKS = Tracks((4,), np.ones((1, 2, 4)), np.ones((1, 2, 1, 3)), ("nose",), np.array([0, 0.04]))
 LABELS = LabelSet(
     intervals=[
         Interval("a.bvh", "walk", 1, 20),
@@ -60,6 +79,10 @@ def full_project(folder):
         project.overrides.set("deep/c.bvh", OVERRIDES)
         project.court.set_template(video, load_court("tennis"))
         project.court.set_clicks(video, CLICKS)
+        project.scene.set_range(video, (2, 40))
+        project.scene.set_corrections(video, CORRECTIONS)
+        project.scene.set_packed_tracks(video, pack_tracks(TRACKS))
+        project.scene.set_choices(video, CHOICES)
         labels.add(LABELS)
         me, other = labels.annotators.current, labels.annotators.add("Second")
         labels.intervals(other).set(1, "walk", [(1, 25)])

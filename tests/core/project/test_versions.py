@@ -10,7 +10,17 @@ from motrellis.core.project import schema
 from motrellis.core.project.backups import backups_of
 from motrellis.core.project.judgement_store import Asked
 from motrellis.core.project.project import Project
-from support.projects import BOX, CLICKS, JUDGEMENT, LABELS, OVERRIDES, entered, write_media
+from support.projects import (
+    BOX,
+    CHOICES,
+    CLICKS,
+    CORRECTIONS,
+    JUDGEMENT,
+    LABELS,
+    OVERRIDES,
+    entered,
+    write_media,
+)
 
 STORED = Path(__file__).parent / "stored"
 VERSIONS = range(1, schema.current_version() + 1)
@@ -42,6 +52,10 @@ def test_a_stored_file_of_each_version_opens_with_all_that_it_held(version, read
         assert project.overrides.all() == {"deep/c.bvh": OVERRIDES}
         assert project.court.template(video).name == "tennis"
         assert project.court.clicks(video) == CLICKS
+        assert project.scene.range(video) == (2, 40)
+        assert project.scene.corrections(video) == CORRECTIONS
+        assert project.scene.given_tracks(video).people == (4,)
+        assert project.scene.choices(video) == CHOICES
         assert set(labels.label_set().intervals) == set(LABELS.intervals)
         assert labels.label_set().takes == LABELS.takes
         assert labels.label_set(labels.annotators.named("second")).intervals == [

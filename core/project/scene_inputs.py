@@ -1,0 +1,71 @@
+"""All that a project holds about the people in a video, read at once so that any thread can work on it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ..court.clicks import Click, by_frame
+from ..court.propagation.calibration import Calibration
+from ..court.template import Court
+from ..people.corrections import Corrections
+from ..people.tracks import Box, Tracks
+from ..progress import Progress, no_progress
+from .scene_store import unpack_tracks
+
+if TYPE_CHECKING:
+    from .project import Project
+
+USES_PAINT = "court uses paint"
+
+
+def can_follow(clicks: list[Click]) -> bool:
+    """Whether some frame has enough clicks to calibrate from."""
+    return any(len(own) >= 4 for own in by_frame(clicks).values())
+
+
+@dataclass(frozen=True)
+class SceneInputs:
+    video: Path
+    boxes: list[Box]
+    corrections: Corrections
+    packed_tracks: bytes | None = field(repr=False)
+    frames: tuple[int, int] | None
+    court: Court | None
+    """None until it has been clicked."""
+    clicks: list[Click]
+    use_paint: bool
+
+    @classmethod
+    def of(cls, project: "Project", video: Path) -> Self:
+        clicks = project.court.clicks(video)
+        return cls(
+            video,
+            project.search.boxes(video),
+            project.scene.corrections(video),
+            project.scene.packed_tracks(video),
+            project.scene.range(video),
+            project.court.template(video) if can_follow(clicks) else None,
+            clicks,
+            bool(project.state.get(USES_PAINT, True)),
+        )
+
+    def calibrate(self, progress: Progress = no_progress) -> Calibration | None:
+        from ..court.propagation.calibrate import calibrate_video
+
+        if self.court is None:
+            return None
+        return calibrate_video(self.video, self.court, self.clicks, progress, use_paint=self.use_paint)
+
+    def track(self, calibration: Calibration | None, progress: Progress = no_progress) -> Tracks:
+        from ..people.tracking import track_video
+
+        given = None if self.packed_tracks is None else unpack_tracks(self.packed_tracks)
+        return track_video(
+            self.video,
+            self.boxes,
+            self.frames,
+            progress,
+            corrections=self.corrections,
+            calibration=calibration,
+            given=given,
+        )
