@@ -11,7 +11,7 @@ from ..geometry.body import HEAD, JOINTS, LEFT_HIP, LEFT_SHOULDER, NECK, PELVIS,
 from .rigs import Rig, find_rig
 
 # Rigs turn the head at the top of the neck. The ears are this many leg lengths above that.
-_EAR_RISE = 0.08
+EAR_RISE = 0.08
 _JOINT_FRAMES_AT_ONCE = 1 << 15
 
 
@@ -49,7 +49,7 @@ class Skeleton:
             head_up[frames] = world[0, :, :3, :3] @ head_axis
         leg_bones = np.diff(body[:, LEFT_HIP:].reshape(-1, 2, 3, 3), axis=2)
         leg_lengths = np.linalg.norm(leg_bones, axis=-1).sum(axis=(1, 2)) / 2
-        body[:, HEAD] += head_up * (_EAR_RISE * leg_lengths[:, None])
+        body[:, HEAD] += head_up * (EAR_RISE * leg_lengths[:, None])
         body[:, NECK] = (body[:, LEFT_SHOULDER] + body[:, RIGHT_SHOULDER]) / 2
         body[:, PELVIS] = (body[:, LEFT_HIP] + body[:, RIGHT_HIP]) / 2
         return body
