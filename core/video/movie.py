@@ -32,7 +32,7 @@ class Movie:
         self._preview_lock = threading.Lock()
         with closing(Stream(path)) as stream:
             first = _decode(self._decoder, 0)
-            self._upright = Upright(first, stream.video.sample_aspect_ratio)
+            self._upright = Upright(first, float(stream.video.sample_aspect_ratio or 1))
             self.fps = self._mean_rate(float(stream.video.guessed_rate or 25))
         self.size = self._upright.size
         self._recent: OrderedDict[int, VideoFrame] = OrderedDict({0: first})

@@ -35,7 +35,7 @@ class Stream:
             raise FileError(path, "this file holds no video that can be decoded; convert it to H.264 in MP4")
         best = self.container.streams.best("video")
         self.video = next((stream for stream in streams if stream is best), streams[0])
-        self.video.thread_type = "AUTO"
+        self.video.codec_context.thread_type = "AUTO"
         for other in self.container.streams:
             if other is not self.video:
                 other.discard = Discard.all

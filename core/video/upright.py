@@ -1,7 +1,6 @@
 """Turns a decoded frame into the upright, square-pixel picture. This is the only place that does."""
 
 import threading
-from fractions import Fraction
 
 import cv2
 import numpy as np
@@ -14,14 +13,14 @@ _MAX_PIXEL_ASPECT = 8
 
 
 class Upright:
-    def __init__(self, first: VideoFrame, pixel_aspect: Fraction | None) -> None:
+    def __init__(self, first: VideoFrame, pixel_aspect: float) -> None:
         # The display matrix takes a stored (x, y) to the shown (a x + c y, b x + d y); mirrors are in it too.
         matrix = first.side_data.get("DISPLAYMATRIX")
         a, b, _, c, d = (1, 0, 0, 0, 1) if matrix is None else np.frombuffer(bytes(matrix), "i4")[:5].tolist()
         self._transposed = abs(b) > abs(a)
         self._flip_x, self._flip_y = (c < 0, b < 0) if self._transposed else (a < 0, d < 0)
-        if not pixel_aspect or not 1 / _MAX_PIXEL_ASPECT <= pixel_aspect <= _MAX_PIXEL_ASPECT:
-            pixel_aspect = Fraction(1)
+        if not 1 / _MAX_PIXEL_ASPECT <= pixel_aspect <= _MAX_PIXEL_ASPECT:
+            pixel_aspect = 1
         width = max(1, round(first.width * pixel_aspect))
         self.size = (first.height, width) if self._transposed else (width, first.height)
         self._of_thread = threading.local()

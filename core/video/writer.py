@@ -56,9 +56,9 @@ def _write_mp4(
     stream = output.add_stream("libx264", rate, options={"crf": "18", "preset": "veryfast"})
     # Players need 4:2:0, which needs even sides. Padding leaves every pixel where it was.
     padding = ((0, shape[0] % 2), (0, shape[1] % 2), (0, 0))
-    stream.height, stream.width = shape[0] + shape[0] % 2, shape[1] + shape[1] % 2
-    stream.pix_fmt = "yuv420p"
     codec = stream.codec_context
+    codec.height, codec.width = shape[0] + shape[0] % 2, shape[1] + shape[1] % 2
+    codec.pix_fmt = "yuv420p"
     codec.colorspace = codec.color_primaries = codec.color_trc = Colorspace.ITU709
     codec.color_range = ColorRange.MPEG
     reformatter = VideoReformatter()
@@ -81,8 +81,9 @@ def _write_gif(
     rate = Fraction(fps / stride).limit_denominator(1001)
     stream = output.add_stream("gif", rate)
     assert isinstance(stream, av.VideoStream)
-    stream.height, stream.width = shape
-    stream.pix_fmt = "pal8"
+    codec = stream.codec_context
+    codec.height, codec.width = shape
+    codec.pix_fmt = "pal8"
 
     # Each frame has a palette of its own: one for the whole GIF would need every frame in memory.
     graph = av.filter.Graph()

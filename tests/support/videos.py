@@ -31,8 +31,10 @@ def encode(path, codec="libx264", count=40, *, options=None, stamps=None, fps=25
     """`stamps` are in 1/fps; `keep(index, packet)` may drop or alter packets."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, fps, options={"g": "10", **(options or {})})
-        stream.width, stream.height = SIZE
-        stream.pix_fmt = {"mjpeg": "yuvj420p", "gif": "rgb8", "png": "rgb24"}.get(codec, "yuv420p")
+        stream.codec_context.width, stream.codec_context.height = SIZE
+        stream.codec_context.pix_fmt = {"mjpeg": "yuvj420p", "gif": "rgb8", "png": "rgb24"}.get(
+            codec, "yuv420p"
+        )
         stream.codec_context.thread_count = 1
         if prepare:
             prepare(stream)
