@@ -11,11 +11,15 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+import numpy as np
+
+from .arrays import Floats
 from .errors import FileError
 from .files import read_text, replacing
 
 MAX_TABLE_MB = 256
 
+_MAX_CELLS = 100_000_000
 _SEPARATORS = ",;\t"
 _ROWS_ABOVE_HEADER = 200
 _NUMBER = {
@@ -58,6 +62,20 @@ class Table:
         cells = {cell for row in self.rows for cell in row.cells if "." in cell or "," in cell}
         marks = {next(iter(found)) for found in map(number_readings, cells) if len(found) == 1}
         return marks.pop() if len(marks) == 1 else None
+
+    def numbers(self, columns: Sequence[int]) -> Floats:
+        """(rows, columns), with NaN for an empty cell."""
+        width = max(columns) + 1
+        if len(self.rows) * width > _MAX_CELLS:
+            raise FileError(self.path, f"tables of over {_MAX_CELLS:,} cells are not read; split it")
+        values = np.empty((len(self.rows), len(columns)))
+        for index, row in enumerate(self.rows):
+            cells = row.cells + [""] * (width - len(row.cells))
+            try:
+                values[index] = [float(cells[column] or "nan") for column in columns]
+            except ValueError:
+                values[index] = [row.number(column) if cells[column] else np.nan for column in columns]
+        return values
 
 
 @dataclass(slots=True)
@@ -157,6 +175,25 @@ def read_table(
     return table
 
 
+def read_numbers(path: Path, least_columns: int) -> Floats:
+    """A table of numbers that needs no header, and that spaces may separate too. Empty if it has none."""
+    text = table_text(path)
+    for separator, line, cells in top_rows(text, _SEPARATORS + " "):
+        if len(cells) >= least_columns and all(map(number_readings, cells[:least_columns])):
+            table = Table(path, [], {}, [])
+            table.rows = [
+                Row(table, number, row)
+                for number, row in _split(path, text, separator, line - 1)
+                if not _is_blank_or_comment(row)
+            ]
+            width = max(len(row.cells) for row in table)
+            while not any(row.text(width - 1) for row in table):
+                width -= 1
+            table.header = [f"column {number + 1}" for number in range(width)]
+            return table.numbers(range(width))
+    return np.empty((0, least_columns))
+
+
 def check_size(path: Path) -> None:
     if path.stat().st_size > MAX_TABLE_MB << 20:
         raise FileError(path, f"files of over {MAX_TABLE_MB} MB are not read; split it")
@@ -171,16 +208,21 @@ def table_text(path: Path) -> str:
     return text
 
 
-def top_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
+def top_rows(text: str, separators: str = _SEPARATORS) -> Iterator[tuple[str, int, list[str]]]:
     """Each row that could be the header, under each separator, as (separator, line, cells)."""
     top = text[: 1 << 20]
-    for separator in _SEPARATORS:
+    for separator in separators:
         lines = itertools.islice(io.StringIO(top, newline=""), _ROWS_ABOVE_HEADER)
         for number, line in enumerate(lines, 1):
             cells = next(
                 csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)
             )
             yield separator, number, [cell.strip() for cell in cells]
+
+
+def top_titles(path: Path) -> set[str]:
+    """The key of every cell that could be a column's title, by which a file's kind can be told."""
+    return {column_key(cell) for _, _, cells in top_rows(table_text(path)) for cell in cells}
 
 
 def _find_header(

@@ -1,41 +1,31 @@
-"""Boxes that a user gives: reading them from a table, and checking them against their video."""
+"""Boxes that a user gives: reading them from a file, and checking them against their video."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import FileError
-from ..tables import read_table
+from ..tables import top_titles
 from ..video.reader import Video
+from .files import read_tracks
+from .formats.box_table import has_header, read_box_table
 from .tracks import Box
 
-_ALIASES = {
-    "person": ["id", "player", "track"],
-    "x": ["left", "x_px"],
-    "y": ["top", "y_px"],
-    "width": ["w", "width_px"],
-    "height": ["h", "height_px"],
-}
-SMALLEST_SIDE = 4
 
-
-def read_boxes(path: Path) -> list[Box]:
-    """From a CSV file with the columns frame, person, x, y, width, height."""
-    boxes: dict[tuple[int, int], Box] = {}
-    for row in read_table(path, ("frame", "person", "x", "y", "width", "height"), aliases=_ALIASES):
-        box = Box(
-            row.integer("frame"), row.integer("person"), *map(row.number, ("x", "y", "width", "height"))
-        )
-        if box.frame < 0:
-            raise row.error(f"frame {box.frame} does not exist; frames count from 0")
-        if min(box.width, box.height) <= 0:
-            raise row.error("width and height must be more than 0")
-        if max(box.width, box.height) < SMALLEST_SIDE:
-            raise row.error("this box is too small to hold a person; give it in pixels, not as fractions")
-        if boxes.setdefault((box.frame, box.person), box) != box:
-            raise row.error(f"person {box.person} already has another box on frame {box.frame}; keep one")
-    if not boxes:
-        raise FileError(path, "there are no boxes under the header; add a row for each person")
-    return list(boxes.values())
+def read_boxes(path: Path, video: Video | None = None) -> list[Box]:
+    """From a table of frame, person, x, y, width, height, or from any file that `read_tracks` reads."""
+    if (
+        path.is_file()
+        and path.suffix.lower() not in (".npz", ".json", ".xml")
+        and has_header(top_titles(path))
+    ):
+        return read_box_table(path)
+    tracks = read_tracks(path, video)
+    return [
+        Box(frame, tracks.people[row], *tracks.boxes[row, frame].tolist())
+        for row, frame in np.argwhere(np.isfinite(tracks.boxes).all(axis=-1)).tolist()
+    ]
 
 
 def check_boxes(boxes: Iterable[Box], video: Video) -> None:

@@ -1,13 +1,16 @@
 """A query from any kind of file: a video, a keypoint file or a take."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from ..errors import FileError
 from ..motion.loading import AUTOMATIC, TAKE_SUFFIXES, load_take
 from ..motion.take import Overrides
-from ..people.tracks import Box, load_tracks
+from ..people.files import is_track_file, read_tracks
+from ..people.tracks import Box
 from ..progress import Progress, no_progress
+from ..video.reader import Size, open_video
 from .query import FrameRange, Query
 
 
@@ -18,15 +21,25 @@ def open_query(
     boxes: Sequence[Box] = (),
     overrides: Overrides = AUTOMATIC,
     progress: Progress = no_progress,
+    *,
+    video: Path | None = None,
+    fps: float | None = None,
+    size: Size | None = None,
 ) -> Query:
-    """A video is tracked from `boxes`, or automatically without any. `overrides` apply to a take."""
+    """A video is tracked from `boxes`, or automatically without any.
+
+    `overrides` apply to a take; `video`, `fps` and `size` to a keypoint file.
+    """
     if not source.exists():
         raise FileError(source, "there is no such file")
-    suffix = source.suffix.lower()
-    if suffix in TAKE_SUFFIXES:
+    if is_track_file(source):
+        with open_video(video) if video else nullcontext() as filmed:
+            tracks = read_tracks(source, filmed, fps=fps, size=size)
+        if not tracks.names:
+            raise FileError(source, "it holds boxes but no joints; search its video, with this as the boxes")
+        return Query.from_tracks(source, tracks, person, frames)
+    if source.suffix.lower() in (*TAKE_SUFFIXES, ".fbx", ".asf"):
         return Query.from_take(source, load_take(source, overrides), frames)
-    if suffix == ".npz":
-        return Query.from_tracks(source, load_tracks(source), person, frames)
     # The decoder and the pose model take a second to import, which the other kinds are spared.
     from ..people.tracking import track_video
 

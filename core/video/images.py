@@ -10,9 +10,7 @@ import numpy as np
 from ..arrays import Floats, Picture
 from ..errors import FileError
 from ..files import fingerprint, replacing
-
-IMAGE_FPS = 30.0
-"""Images carry no times, so they play at this rate."""
+from .reader import IMAGE_FPS
 
 _FINGERPRINTED_IMAGES = 8
 

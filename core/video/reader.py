@@ -14,6 +14,8 @@ VIDEO_SUFFIXES = frozenset(
     ".3gp .avi .dv .flv .gif .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .webm .wmv".split()  # noqa: SIM905
 )
 IMAGE_SUFFIXES = frozenset({".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"})
+IMAGE_FPS = 30.0
+"""Images carry no times, so they play at this rate."""
 
 Size = tuple[int, int]
 """Width and height."""
@@ -108,9 +110,10 @@ def open_video(path: Path, progress: Progress = no_progress) -> Video:
 def find_images(folder: Path) -> list[Path]:
     """The images directly in a folder, in natural order: 2.png comes before 10.png."""
     images = (path for path in folder.iterdir() if path.suffix.lower() in IMAGE_SUFFIXES)
-    return sorted((path for path in images if not path.name.startswith(".")), key=_natural_key)
+    shown = (path for path in images if not path.name.startswith("."))
+    return sorted(shown, key=lambda path: (natural_key(path.stem), path.name))
 
 
-def _natural_key(path: Path) -> tuple[list[str | int], str]:
-    parts = re.split(r"(\d+)", path.stem.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
+def natural_key(name: str) -> list[str | int]:
+    parts = re.split(r"(\d{1,100})", name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]

@@ -9,11 +9,11 @@ from pydantic import BaseModel
 
 from ...errors import FileError
 from ...files import replacing
+from ...json_file import Rate, Seconds, read_json
 from ..catalogue import Catalogue
 from ..clock import MILLISECONDS, Clock, convert_all, milliseconds
 from ..intervals import Interval, by_take
 from ..labelset import LabelSet, Status, TakeRecord, some_of
-from .json_file import Rate, Seconds, read_json
 from .rates import require_clocks, stated_rates
 
 

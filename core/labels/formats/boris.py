@@ -9,12 +9,12 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from ...json_file import Seconds, read_json
 from ...tables import Row, Table, column_key, number_readings, read_table
 from ..catalogue import Catalogue, base_name
 from ..clock import MILLISECONDS, Clock, convert_all, is_rate, milliseconds
 from ..intervals import Interval, Span
 from ..labelset import LabelSet, TakeRecord, some_of
-from .json_file import Seconds, read_json
 
 EVENT_COLUMNS = ("Time", "Behavior")
 AGGREGATED_COLUMNS = ("Start (s)", "Stop (s)", "Behavior")

@@ -1,0 +1,1 @@
+"""Other detectors' files of keypoints and boxes, a module a format."""
