@@ -9,6 +9,8 @@ from ..arrays import Floats
 from .view import View
 
 NEAR_M = 0.2
+# The picture spans about this share of the distance: a field of view of about 30°.
+_SPAN_PER_DISTANCE = 0.54
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,14 @@ class Lens:
         # One flat product is several times quicker than a stack of small ones.
         seen = np.reshape(points, (-1, 3)) @ self.matrix[:, :3].T + self.matrix[:, 3]
         return np.asarray(seen.reshape(np.shape(points)))
+
+
+def usual_lens(centre: Floats, view: View, distance: float, size: tuple[float, float]) -> Lens:
+    return Lens(centre, view, distance, min(size[0] * 1.1, size[1]) / (_SPAN_PER_DISTANCE * distance), size)
+
+
+def distance_to_fit(offsets: Floats, view: View, size: tuple[float, float], share: float = 0.92) -> Floats:
+    """From how far the usual lens has each of (..., 3) offsets from its centre within `share` of the picture."""
+    seen = offsets @ view.axes().T
+    focal = usual_lens(np.zeros(3), view, 1, size).pixels_per_metre
+    return np.asarray((2 * focal * np.abs(seen[..., :2]) / size / share).max(axis=-1) - seen[..., 2])

@@ -41,6 +41,13 @@ def interpolate(values: Floats, frames: Floats | float) -> Floats:
     return np.asarray(values[before] + (values[after] - values[before]) * share, dtype=values.dtype)
 
 
+def smoothed(values: Floats, reach_frames: float) -> Floats:
+    """A moving mean of (T, N) values that keeps a steady motion as it is, right to its ends."""
+    reach = min(round(reach_frames), len(values) - 1)
+    sums = np.cumsum(np.pad(values, ((reach + 1, reach), (0, 0)), "reflect", reflect_type="odd"), axis=0)
+    return np.asarray((sums[2 * reach + 1 :] - sums[: -2 * reach - 1]) / (2 * reach + 1))
+
+
 def frames_at_even_times(times: Floats, start: int, stop: int) -> tuple[Floats, float]:
     """For a file with one rate: as many fractional frames as the range has, evenly timed, and their rate."""
     frames = np.arange(start, stop)

@@ -1,4 +1,4 @@
-"""Each person's colour, the same in every panel and in a rendered video."""
+"""Each person's colour and tag, the same in every panel and in a rendered video."""
 
 import numpy as np
 
@@ -19,11 +19,17 @@ _COLOURS = (
     (170, 150, 235),
     (221, 221, 221),
 )
+_LONGEST_TAG = 14
 _SHIRT = np.isin(PARTS, ("hips", "chest", "left collar", "right collar"))
 
 
 def person_rgb(person: int) -> tuple[int, int, int]:
     return _COLOURS[(person - 1) % len(_COLOURS)]
+
+
+def tag_text(person: int, label: str, poor: bool = False) -> str:
+    """Short enough for a crowd: the start of their name, or else their number. "?" marks poor evidence."""
+    return (str(person) if label == f"Person {person}" else label[:_LONGEST_TAG]) + " ?" * poor
 
 
 def figure_colours(person: int) -> Ints:

@@ -40,18 +40,26 @@ class SearchStore:
 
     def set_box(self, video: Path, box: Box) -> None:
         """Replaces the person's box on that frame."""
-        self._database.write(
+        self.set_boxes(video, [box])
+
+    def set_boxes(self, video: Path, boxes: Iterable[Box]) -> None:
+        media = self._register(video)
+        self._database.write_many(
             "INSERT OR REPLACE INTO boxes VALUES (?, ?, ?, ?, ?, ?, ?)",
-            self._register(video),
-            *map(int, (box.person, box.frame)),
-            *map(float, (box.x, box.y, box.width, box.height)),
+            (
+                (media, int(box.person), int(box.frame), *map(float, (box.x, box.y, box.width, box.height)))
+                for box in boxes
+            ),
         )
 
     def remove_box(self, video: Path, box: Box) -> None:
-        self._database.write(
+        self.remove_boxes(video, [box])
+
+    def remove_boxes(self, video: Path, boxes: Iterable[Box]) -> None:
+        media = self._find(video)
+        self._database.write_many(
             "DELETE FROM boxes WHERE video = ? AND person = ? AND frame = ?",
-            self._find(video),
-            *map(int, (box.person, box.frame)),
+            ((media, int(box.person), int(box.frame)) for box in boxes),
         )
 
     def pins(self, source: Path, take_file: str) -> list[tuple[int, int]]:

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from ...core.arrays import Floats
 from ...core.court.camera import Camera, FrameCalibration
 from ...core.court.template import Court
+from ...core.geometry.lens import distance_to_fit
 from ...core.geometry.view import View
+from ...core.trellis.staging import court_segments, segments_of
 from ..panels.skeleton.panel import SkeletonPanel
 from ..theme import Theme
 from ..widgets import column, plain_label
@@ -44,10 +46,9 @@ class CameraView(QWidget):
         camera = calibration.camera if calibration else None
         if court != self._court:
             self._court, self._framed = court, None
-            outlines = [np.pad(line.points, ((0, 0), (0, 1))) for line in court.lines.values()]
-            self._court_segments = _segments([*outlines, *court.fixtures])
+            self._court_segments = court_segments(court)
         gizmo = _gizmo(camera, video.size, 0.2 * max(court.size)) if camera and video else []
-        self.scene.set_extra_lines(np.vstack([self._court_segments, _segments(gizmo)]))
+        self.scene.set_extra_lines(np.vstack([self._court_segments, segments_of(gizmo)]))
         self.caption.setText(describe_camera(calibration, video.size[0] if video else 1))
         position = camera.position if camera else np.zeros(3)
         if self._framed is None or (
@@ -64,12 +65,8 @@ class CameraView(QWidget):
         )
         centre = (extremes.min(axis=0) + extremes.max(axis=0)) / 2 * (1, 1, 0.6)
         view = View(np.degrees(np.arctan2(position[1], position[0])) + 75, 66)
-        distance = 2 * float(np.ptp(extremes))
-        for _ in range(4):
-            self.scene.look_at(centre, distance, view)
-            lens = self.scene.lens()
-            reach = np.abs(2 * lens.project(extremes)[:, :2] / lens.size - 1).max()
-            distance *= (reach / 0.92) ** 0.7
+        size = self.scene.width(), self.scene.height()
+        self.scene.look_at(centre, float(distance_to_fit(extremes - centre, view, size).max()), view)
 
 
 def describe_camera(calibration: FrameCalibration | None, width: int) -> str:
@@ -98,7 +95,3 @@ def _gizmo(camera: Camera, size: tuple[int, int], depth: float) -> list[Floats]:
         np.array([apex, end]) for end in (*corners[:4], apex * (1, 1, 0), aim) if np.isfinite(end).all()
     ]
     return [corners, *spokes]
-
-
-def _segments(outlines: list[Floats]) -> Floats:
-    return np.vstack([np.empty((0, 2, 3)), *(np.stack([line[:-1], line[1:]], axis=1) for line in outlines)])

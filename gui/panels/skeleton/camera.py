@@ -1,31 +1,21 @@
 """Where the 3D panel's camera is, in each mode, and how the user moves it."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from ....core.arrays import Floats
-from ....core.geometry.lens import Lens
+from ....core.geometry.lens import Lens, usual_lens
 from ....core.geometry.view import View
 from .painting import ALMOST_ORTHOGRAPHIC_M
 
 Mode = Literal["orbit", "follow", "camera"]
 
 FIGURE_DISTANCE_M = 4.6
-# The picture spans about this share of the distance: a field of view of about 30°.
-_SPAN_PER_DISTANCE = 0.54
 _HOME_POLAR_DEG = 74.0
 _POLAR_RANGE_DEG = (1.0, 92.0)
 _ZOOM_RANGE = (0.15, 4.0)
-
-
-def distance_for(lens: Lens) -> float:
-    """The distance from which the orbit camera has this lens's scale."""
-    return _span_px(lens.size) / (_SPAN_PER_DISTANCE * lens.pixels_per_metre)
-
-
-def _span_px(size: tuple[float, float]) -> float:
-    return min(size[0] * 1.1, size[1])
 
 
 class OrbitCamera:
@@ -72,6 +62,12 @@ class OrbitCamera:
     def zoom(self, factor: float) -> None:
         self._zoom = float(np.clip(self._zoom * factor, *_ZOOM_RANGE))
 
+    def adjusted(self, lens: Lens) -> Lens:
+        """Another lens, with the user's zoom and pan."""
+        return replace(
+            lens, centre=lens.centre + self._shift, pixels_per_metre=lens.pixels_per_metre * self._zoom
+        )
+
     def pan(self, right_m: float, down_m: float) -> None:
         self._shift = self._shift - np.array([right_m, down_m]) @ self.view.axes()[:2]
 
@@ -82,7 +78,7 @@ class OrbitCamera:
         centre, distance = self._overview
         if subject is not None and self.mode != "orbit":
             centre, distance = subject, subject_distance
-        pixels_per_metre = _span_px(size) * self._zoom / (_SPAN_PER_DISTANCE * distance)
+        pixels_per_metre = usual_lens(centre, self.view, distance, size).pixels_per_metre * self._zoom
         # Zooming in narrows the lens rather than moving it, so the camera never enters the figure.
         distance /= min(self._zoom, 1.0)
         if self.mode == "camera":

@@ -17,9 +17,9 @@ from PySide6.QtGui import (
 )
 
 from ....core.arrays import Floats, Ints
-from ....core.geometry.body import PELVIS, stature
+from ....core.geometry.body import JOINTS, PELVIS, stature
 from ....core.geometry.figure import PART_COLOURS, PARTS, Figure, build_figure, floor_height
-from ....core.geometry.lens import Lens
+from ....core.geometry.lens import NEAR_M, Lens
 from ....core.geometry.view import View, project
 from ...theme import Theme
 
@@ -28,6 +28,17 @@ ALMOST_ORTHOGRAPHIC_M = 14.0
 
 _SHADING = ((0.0, 0.9), (0.28, 1.1), (0.65, 0.88), (1.0, 0.58))
 _SHADOW_SOFTNESS_M = 0.035
+_PART_ENDS = {
+    **{"hips": "pelvis", "chest": "neck", "neck": "head", "head": "head", "visor": "head"},
+    **{"left collar": "left_shoulder", "right collar": "right_shoulder"},
+    **{"upper arm": "{}_elbow", "forearm": "{}_wrist", "hand": "{}_wrist"},
+    **{"thigh": "{}_knee", "shin": "{}_ankle", "foot": "{}_ankle"},
+}
+PART_JOINTS = [
+    JOINTS.index(_PART_ENDS[part].format("left" if PARTS.index(part) == index else "right"))
+    for index, part in enumerate(PARTS)
+]
+"""The outer joint of each of the figure's parts."""
 _FINE_PARTS = ("visor", "neck", "hand")
 
 
@@ -78,9 +89,21 @@ def _foreshortening(lens: Lens) -> float:
     return max(abs(math.cos(math.radians(lens.view.polar_deg))), 0.25)
 
 
-@functools.cache
+@functools.lru_cache(maxsize=256)
 def _stops(*rgb: int) -> list[tuple[float, QColor]]:
     return [(place, QColor(*(min(int(each * light), 255) for each in rgb))) for place, light in _SHADING]
+
+
+def in_sight(pose: Floats, lens: Lens) -> bool:
+    return bool(np.isfinite(pose).all() and lens.project(pose)[:, 2].min() > 2 * NEAR_M)
+
+
+def paint_joints(painter: QPainter, pose: Floats, lens: Lens, colours: Ints) -> None:
+    radius = max(0.028 * lens.pixels_per_metre, 2)
+    painter.setPen(QPen(QColor(10, 14, 20, 170), 1))
+    for (x, y, _), rgb in zip(lens.project(pose).tolist(), colours.tolist(), strict=True):
+        painter.setBrush(QColor(*rgb))
+        painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
 def paint_limbs(painter: QPainter, figure: Figure, lens: Lens, colours: Ints) -> None:

@@ -12,14 +12,16 @@ from ....core.arrays import Floats, Ints
 from ....core.geometry.body import PELVIS, stature
 from ....core.geometry.figure import PART_COLOURS, Figure, build_figure, floor_height
 from ....core.geometry.lens import NEAR_M, Lens
-from ....core.geometry.timing import interpolate
+from ....core.geometry.timing import interpolate, smoothed
 from ....core.geometry.view import View, heading
 from ...theme import Theme
 from ...widgets import describe_control, icon_button, row
 from .camera import FIGURE_DISTANCE_M, Mode, OrbitCamera
 from .opengl import OpenGL, opengl
-from .painting import paint_parts, paint_shadow, visible_area
+from .painting import PART_JOINTS, in_sight, paint_joints, paint_parts, paint_shadow, visible_area
 from .stage import paint_floor, paint_lines, paint_trail
+
+Rgb = tuple[int, int, int]
 
 _MODES: dict[Mode, tuple[str, str, str]] = {
     "orbit": (
@@ -33,6 +35,7 @@ _MODES: dict[Mode, tuple[str, str, str]] = {
 _DEGREES_PER_PIXEL = 0.4
 _FOLLOW_SMOOTHING_S = 0.35
 _IDLE_MS = 10
+_GHOST_OPACITY = 0.45
 _WIDENING = 1.3
 """Perspective stretches a ball that is off the middle of the picture."""
 
@@ -45,6 +48,8 @@ class SkeletonPanel(QWidget):
         self._positions: Floats | None = None
         self._fps, self._frame, self._floor = 24.0, 0.0, 0.0
         self._focus: Floats = np.empty((0, 3))
+        self._ghosts: Sequence[tuple[Floats, Rgb]] = ()
+        self._joint_colours: Ints | None = None
         self._lines: Floats = np.empty((0, 2, 3))
         self._opengl: OpenGL | None = None
         self._dragged_from = QPointF()
@@ -91,6 +96,16 @@ class SkeletonPanel(QWidget):
                 (low + high) / 2, FIGURE_DISTANCE_M + 1.3 * float(np.linalg.norm(high - low))
             )
             self._camera.set_home(float(heading(poses[len(poses) // 2])) + 35)
+        self._redraw()
+
+    def set_ghosts(self, ghosts: Sequence[tuple[Floats, Rgb]]) -> None:
+        """Other motions on the same frames, each see-through and of one colour."""
+        self._ghosts = ghosts
+        self._redraw()
+
+    def set_joint_colours(self, colours: Ints | None) -> None:
+        """(T, 15, 3) RGB, in place of the sides' colours. A bone has the colour of its outer joint."""
+        self._joint_colours = colours
         self._redraw()
 
     def set_frame(self, frame: float) -> None:
@@ -201,10 +216,23 @@ class SkeletonPanel(QWidget):
         frame = min(frame, len(self._positions) - 1)
         paint_trail(painter, lens, self._positions[:, PELVIS, :2], frame, self._fps, floor, theme)
         pose = interpolate(self._positions, frame)
-        if np.isfinite(pose).all() and lens.project(pose)[:, 2].min() > 2 * NEAR_M:
+        joints = None if self._joint_colours is None else self._joint_colours[round(max(frame, 0))]
+        if in_sight(pose, lens):
             figure = build_figure(pose, floor)
             paint_shadow(painter, figure, lens, floor, theme)
-            self._paint_figure(painter, figure, lens, pixel_ratio)
+            colours = PART_COLOURS if joints is None else joints[PART_JOINTS]
+            self._paint_figure(painter, figure, lens, pixel_ratio, colours)
+        for positions, rgb in self._ghosts:
+            self._paint_ghost(painter, interpolate(positions, frame), lens, pixel_ratio, rgb)
+        if joints is not None and in_sight(pose, lens):
+            paint_joints(painter, pose, lens, joints)
+
+    def _paint_ghost(self, painter: QPainter, pose: Floats, lens: Lens, pixel_ratio: float, rgb: Rgb) -> None:
+        if in_sight(pose, lens):
+            painter.setOpacity(_GHOST_OPACITY)
+            colours = np.broadcast_to(rgb, PART_COLOURS.shape)
+            self._paint_figure(painter, build_figure(pose, self._floor), lens, pixel_ratio, colours)
+            painter.setOpacity(1)
 
     def _paint_figure(
         self, painter: QPainter, figure: Figure, lens: Lens, pixel_ratio: float, colours: Ints = PART_COLOURS
@@ -231,6 +259,4 @@ def _focus(positions: Floats, known: Ints, fps: float, floor: float) -> Floats:
     frames = np.arange(len(positions))
     pelvis = np.column_stack([np.interp(frames, known, axis) for axis in positions[known, PELVIS].T])
     pelvis[:, 2] = np.maximum(pelvis[:, 2] - 0.15, floor + 0.5 * stature(positions[known[::50]]))
-    reach = min(round(_FOLLOW_SMOOTHING_S * fps), len(positions) - 1)
-    sums = np.cumsum(np.pad(pelvis, ((reach + 1, reach), (0, 0)), "reflect", reflect_type="odd"), axis=0)
-    return np.asarray((sums[2 * reach + 1 :] - sums[: -2 * reach - 1]) / (2 * reach + 1))
+    return smoothed(pelvis, _FOLLOW_SMOOTHING_S * fps)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QRect, Qt, Signal
+from PySide6.QtCore import QObject, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from ...theme import Colours
@@ -65,6 +65,9 @@ class Row(QObject):
 
     def drop(self, event: QMouseEvent, axis: Axis) -> None:
         """The button was let go after `press` took it."""
+
+    def hover(self, position: QPointF | None, axis: Axis) -> None:
+        """The pointer moved over the row with no button down, or left it."""
 
     def cursor_at(self, x: float, axis: Axis) -> Qt.CursorShape:
         return Qt.CursorShape.ArrowCursor

@@ -1,6 +1,6 @@
 """Rows over one frame axis, with the playhead. The wheel zooms; Shift+wheel or a middle drag pans."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -123,6 +123,12 @@ class Timeline(QWidget):
         else:
             row = self._row_at(event)
             self.setCursor(row.cursor_at(x, self.axis) if row else Qt.CursorShape.ArrowCursor)
+            for each in self.rows:
+                each.hover(event.position() if each is row else None, self.axis)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        for row in self.rows:
+            row.hover(None, self.axis)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         row, self._dragged = self._dragged, None
