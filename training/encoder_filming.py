@@ -22,11 +22,20 @@ class Footage:
     """(samples, clips, 15, 3): x, y and confidence."""
     pose: np.ndarray
     """(samples, clips, 15, 3): the truth about the pelvis: right, down and away from the camera."""
-    up: np.ndarray
-    """(clips, 3): the vertical in the same axes."""
+    axes: np.ndarray
+    """(clips, 3, 3): rows are those axes in the world."""
+    misses: np.ndarray
+    """(samples, clips, 15): the detector's errors in metres, apart from its steady offsets."""
+
+    @property
+    def up(self):
+        """(clips, 3): the vertical in the camera's axes."""
+        return self.axes[:, :, 2]
 
 
-def film(directions, path, rng, cropped_share=0.35, clean_share=0.35, guessing_share=0.3):
+def film(
+    directions, path, rng, cropped_share=0.35, clean_share=0.35, guessing_share=0.3, lengths=BONE_LENGTHS
+):
     """Footage of unit bones and pelvis paths. Clean clips show the whole of a well-lit person.
 
     `guessing_share` of the detectors make up the joints that are out of the picture; the rest give none.
@@ -34,12 +43,12 @@ def film(directions, path, rng, cropped_share=0.35, clean_share=0.35, guessing_s
     samples, clips = path.shape[:2]
     clean = rng.random(clips) < clean_share
     build = np.exp(_BUILD_SPREAD * _normal(rng, clips, 8)[:, _BONE_PAIRS])
-    pose = (CHAINS * (BONE_LENGTHS * build)[:, None]) @ directions
+    pose = (CHAINS * (lengths * build)[:, None]) @ directions
     axes = _camera_axes(pose, rng)
     pose = _to_camera(pose, axes)
     # Detectors and marker sets disagree about where a joint is, and do so steadily.
     marked = pose + _uniform(rng, 0.002, 0.024, clips, 1, 1) * _normal(rng, clips, 15, 3)
-    points, size = _photograph(marked, _to_camera(path - path.mean(axis=0), axes), rng)
+    ideal, size = _photograph(marked, _to_camera(path - path.mean(axis=0), axes), rng)
     confidence = 1 - _uniform(rng, 0, 1, clips, 1) ** 3 * _uniform(rng, 0, 0.4, clips, 15)
     confidence = confidence * _unhidden(marked, rng)
     noise = np.where(clean, _uniform(rng, 0, 0.014, clips), 0.008 * np.exp(_uniform(rng, 0, 1.5, clips)))
@@ -47,14 +56,15 @@ def film(directions, path, rng, cropped_share=0.35, clean_share=0.35, guessing_s
         rng, samples, 2, clips, 15
     )
     spread = noise[:, None] * _NOISE * (3 - 2 * confidence)
-    points = points + size * spread * errors
+    points = ideal + size * spread * errors
     cropped = ~clean & (rng.random(clips) < cropped_share / (1 - clean_share))
     points, confidence = _crop(points, confidence, size, cropped, guessing_share, rng)
     points, confidence = _blunder(points, confidence, size, ~clean, rng)
     for middle, pair in ((joints.NECK, SHOULDERS), (joints.PELVIS, HIPS)):
         points[..., middle] = points[..., pair].mean(axis=-1)
         confidence[..., middle] = confidence[..., pair].mean(axis=-1)
-    return Footage(np.stack([points.real, points.imag, confidence], axis=-1), pose, axes[:, :, 2])
+    keypoints = np.stack([points.real, points.imag, confidence], axis=-1)
+    return Footage(keypoints, pose, axes, np.abs(points - ideal) / size)
 
 
 def _camera_axes(pose, rng):

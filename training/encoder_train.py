@@ -6,12 +6,12 @@ Needs PyTorch and MOTRELLIS_TEST_DATA. Run again with the same checkpoint to go 
 """
 
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import torch
 from cmu_splits import Cmu
+from descent import descend
 from encoder_clips import Clips, training_bodies
 from encoder_export import export
 from encoder_filming import film
@@ -19,7 +19,6 @@ from encoder_filming import film
 from motrellis.core.features.encoder_inputs import INPUT_COUNT, network_inputs
 from motrellis.core.features.encoder_model import WEIGHTS_FILE
 from motrellis.core.features.encoder_network import STRIDE, layer, layer_shapes, trunk
-from motrellis.core.files import replacing
 
 SEED = 0
 STEPS = 4600
@@ -27,10 +26,8 @@ COOLING_STEPS = 2100
 SAMPLES_A_STEP = 7500
 CLIP_LENGTHS = (13, 22, 28, 34, 40, 40, 52, 76)
 
-_WARMING_STEPS = 30
 # Made-up joints come mostly in these; later clips are like the tracker's, which leaves such joints out.
 _EARLY_STEPS = 1600
-_STEPS_A_CHECKPOINT = 50
 _HEADS = ("pose", "up", "traits")
 # The heads' outputs are scaled by these, so that all of them learn at one rate.
 _HEAD_SCALES = {"pose": 0.25, "up": 1.0, "traits": 0.1}
@@ -43,7 +40,7 @@ def first_weights(trait_count):
         gain = 0.05 if name in _HEADS else 0.3 if name.startswith("update") else 1.1
         weights[name] = torch.randn(inputs, outputs, generator=generator) * gain / inputs**0.5
         weights[f"{name}.bias"] = torch.zeros(outputs)
-    return torch.nn.ParameterList(weights.values()), list(weights)
+    return weights
 
 
 def losses(weights, clips, step):
@@ -67,43 +64,12 @@ def losses(weights, clips, step):
 
 
 def train(clips, checkpoint):
-    parameters, names = first_weights(len(clips.mean))
-    weights = dict(zip(names, parameters, strict=True))
-    hidden = [name for name in names if weights[name].ndim == 2 and name not in _HEADS]
-    optimisers = [
-        torch.optim.Muon([weights[name] for name in hidden], 3e-3, 0.03, 0.9, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(
-            [weights[name] for name in names if name not in hidden], 1e-3, (0.9, 0.98), weight_decay=0
-        ),
-    ]
-    done, history = 0, []
-    if checkpoint.exists():
-        done, *states = torch.load(checkpoint, weights_only=True)
-        for part, state in zip([parameters, *optimisers], states, strict=True):
-            part.load_state_dict(state)
-    for step in range(done, STEPS):
-        pace = min((step + 1) / _WARMING_STEPS, 1, (STEPS - step) / COOLING_STEPS)
+    def objective(weights, step):
         errors = losses(weights, clips, step)
-        (errors @ torch.tensor([5, 0.5, 1.0])).backward()
-        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
-            optimiser.step()
-            optimiser.zero_grad()
-        history.append(errors.tolist())
-        if (step + 1) % _STEPS_A_CHECKPOINT == 0:
-            with replacing(checkpoint) as partial:
-                torch.save([step + 1, *(part.state_dict() for part in [parameters, *optimisers])], partial)
-            print(
-                time.strftime("%X"),
-                step + 1,
-                np.mean(history[-_STEPS_A_CHECKPOINT:], axis=0).round(4),
-                flush=True,
-            )
-    return {
-        name: weight.detach().numpy() * _HEAD_SCALES.get(name.split(".")[0], 1)
-        for name, weight in weights.items()
-    }
+        return errors @ torch.tensor([5, 0.5, 1.0]), errors
+
+    first = first_weights(len(clips.mean))
+    return descend(first, _HEAD_SCALES, objective, checkpoint, STEPS, COOLING_STEPS)
 
 
 if __name__ == "__main__":

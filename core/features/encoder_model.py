@@ -15,7 +15,7 @@ from .encoder_network import STRIDE, layer, trunk
 
 WEIGHTS_FILE = RESOURCES / "encoder.npz"
 
-_FEWEST_JOINTS = 4
+FEWEST_JOINTS = 4
 # The network has seen no shorter clip, so a shorter one holds its first and last pose.
 _SHORTEST = 13
 
@@ -25,16 +25,29 @@ class Model:
     weights: dict[str, Floats]
     fingerprint: str
 
-    def run(self, keypoints: Floats, *heads: str) -> tuple[list[Floats], Bools]:
-        """For (samples, ..., 15, 3) keypoints: each head's (samples, ..., outputs), and who was seen when."""
-        keypoints, count = _completed(keypoints), len(keypoints)
+    def run(self, keypoints: Floats, *heads: str, hints: Floats | None = None) -> tuple[list[Floats], Bools]:
+        """For (samples, ..., 15, 3) keypoints: each head's (samples, ..., outputs), and who was seen when.
+
+        `hints` are (samples, ..., n) further inputs, for a network that was trained with them.
+        """
+        keypoints, count = completed(keypoints), len(keypoints)
         lead = max(_SHORTEST - count, 0) // 2
         length = -(-max(count, _SHORTEST) // STRIDE) * STRIDE
-        inputs = network_inputs(keypoints[(np.arange(length) - lead).clip(0, count - 1)])
+        padded = (np.arange(length) - lead).clip(0, count - 1)
+        inputs = network_inputs(keypoints[padded])
+        if hints is not None:
+            inputs = np.concatenate([inputs, hints[padded]], axis=-1, dtype=np.float32)
         state = trunk(self.weights, inputs.reshape(-1, STRIDE, *inputs.shape[1:]), np)
         state = state.reshape(length, *state.shape[2:])[lead : lead + count]
-        seen = usable(keypoints).sum(axis=-1) >= _FEWEST_JOINTS
+        seen = usable(keypoints).sum(axis=-1) >= FEWEST_JOINTS
         return [layer(self.weights, head, state) for head in heads], seen
+
+    def states(self, keypoints: Floats) -> tuple[Floats, Bools]:
+        """What the heads read, (steps, ..., WIDTH), on every `STRIDE`th sample, and who was seen on each."""
+        keypoints, count = completed(keypoints), len(keypoints)
+        held = keypoints[np.arange(max(count, _SHORTEST)).clip(max=count - 1)]
+        seen = usable(keypoints[::STRIDE]).sum(axis=-1) >= FEWEST_JOINTS
+        return trunk(self.weights, network_inputs(held, STRIDE), np)[: len(seen)], seen
 
 
 @cache
@@ -43,7 +56,7 @@ def load_model(path: Path = WEIGHTS_FILE) -> Model:
         return Model({name: arrays[name].astype(np.float32) for name in arrays.files}, fingerprint(path))
 
 
-def _completed(keypoints: Floats) -> Floats:
+def completed(keypoints: Floats) -> Floats:
     """Neck and pelvis become the middles that the network knows, or else whatever is nearest to them."""
     keypoints = np.array(keypoints, np.float32)
     found = np.isfinite(keypoints).all(axis=-1) & (keypoints[..., 2] > 0)

@@ -103,6 +103,6 @@ def test_lifting_gives_the_pose_and_the_vertical_in_the_cameras_axes(name):
     keypoints[5] = np.nan
     lifted = lift(keypoints)
     errors = np.linalg.norm(lifted.poses - (body - body[:, PELVIS, None]) @ VIEW.axes().T, axis=-1)
-    assert np.flatnonzero(np.isnan(errors).any(axis=1)).tolist() == [5]
-    assert np.nanmean(errors) < 0.08
-    assert np.nanmean(lifted.up @ VIEW.axes()[:, 2]) > np.cos(np.radians(8))
+    assert np.flatnonzero(~lifted.seen).tolist() == [5]
+    assert np.mean(errors) < 0.08
+    assert np.mean(lifted.up @ VIEW.axes()[:, 2]) > np.cos(np.radians(8))
