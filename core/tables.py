@@ -179,7 +179,7 @@ def read_numbers(path: Path, least_columns: int) -> Floats:
     """A table of numbers that needs no header, and that spaces may separate too. Empty if it has none."""
     text = table_text(path)
     for separator, line, cells in top_rows(text, _SEPARATORS + " "):
-        if len(cells) >= least_columns and all(map(number_readings, cells[:least_columns])):
+        if len(cells) >= least_columns and sum(map(bool, map(number_readings, cells))) > len(cells) / 2:
             table = Table(path, [], {}, [])
             table.rows = [
                 Row(table, number, row)

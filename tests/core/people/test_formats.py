@@ -177,6 +177,7 @@ def test_cvat_gives_the_boxes_and_skeletons_of_people(tmp_path):
             "not those of a human body",
         ),
         ("cars.xml", CVAT.replace("player", "car"), "no human body"),
+        ("slip.txt", MOT.replace("11.5", "n/a"), "line 1: column 3 “n/a” is not a number"),
         ("bare.csv", "0,1,5,5,20,40\n", "needs the header"),
         ("deep.json", "[" * 100_000, "recursion limit"),
         ("far.txt", "2000000000,1,5,5,20,40\n", "the limit is 5,000,000"),
