@@ -25,9 +25,9 @@ _ALIASES = {
 
 
 def has_header(titles: Collection[str]) -> bool:
-    """`titles` are the keys of the cells at the top of a file. MOT's rows may be titled too, with bb_left."""
+    """`titles` are the keys of the cells at the top of a file. MOT and DeepLabCut share some of ours."""
     own = {column_key(title) for column, others in _ALIASES.items() for title in (column, *others)}
-    return "bbleft" not in titles and len((own | {"frame"}).intersection(titles)) > 1
+    return {"bbleft", "bodyparts"}.isdisjoint(titles) and len((own | {"frame"}).intersection(titles)) > 1
 
 
 def read_box_table(path: Path) -> list[Box]:

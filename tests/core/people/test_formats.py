@@ -150,6 +150,7 @@ def test_deeplabcut_and_mot_read_the_same_from_a_spreadsheet(tmp_path, saved):
     path.write_text(saved(deeplabcut(PARTS, ["Ann", "Bo"])), encoding="utf-8")
     tracks = read_tracks(path)
     assert joint(tracks, "right_elbow", tracks.row(2))[2] == pytest.approx((42.5, 43.5))
+    assert len(read_boxes(path)) == 6
     path.write_text(saved(MOT), encoding="utf-8")
     assert read_boxes(path) == [Box(0, 3, 10.5, 20, 30, 60), Box(1, 3, 11.5, 21, 30, 60)]
 
