@@ -19,7 +19,7 @@ from .propagation.calibration import Calibration
 from .template import Court
 from .viewpoint import viewpoint_at
 
-_SHAPES = {
+SHAPES = {
     "homography": (3, 3),
     "K": (3, 3),
     "R": (3, 3),
@@ -84,7 +84,7 @@ def calibration_json(calibration: Calibration, court: Court) -> str:
         record = {
             "frame": number,
             "time_s": float(calibration.times[number]),
-            **dict.fromkeys(_SHAPES),
+            **dict.fromkeys(SHAPES),
             **known,
         }
         lines.append(json.dumps(record, allow_nan=False))
@@ -92,7 +92,7 @@ def calibration_json(calibration: Calibration, court: Court) -> str:
 
 
 def _fields(frame: FrameCalibration | None, court: Court, whole: Calibration) -> dict[str, Any]:
-    """Those of `_SHAPES` that are known."""
+    """Those of `SHAPES` that are known."""
     if frame is None:
         return {}
     fields: dict[str, Any] = {"homography": _scaled(frame.homography), "error_px": frame.error_px}
@@ -121,7 +121,7 @@ def _scaled(homography: Floats) -> Floats:
 
 
 def _arrays(calibration: Calibration, court: Court) -> dict[str, Any]:
-    arrays = {name: np.full((len(calibration.frames), *shape), np.nan) for name, shape in _SHAPES.items()}
+    arrays = {name: np.full((len(calibration.frames), *shape), np.nan) for name, shape in SHAPES.items()}
     for number, frame in enumerate(calibration.frames):
         for name, value in _fields(frame, court, calibration).items():
             arrays[name][number] = value
@@ -133,12 +133,13 @@ def _write_json(calibration: Calibration, court: Court, path: Path, inputs: Inpu
         partial.write_text(calibration_json(calibration, court), encoding="utf-8")
 
 
+def column_names(name: str) -> list[str]:
+    """The CSV's columns for one of `SHAPES`."""
+    return [f"{name}_{''.join(map(str, index))}" if index else name for index in np.ndindex(SHAPES[name])]
+
+
 def _write_csv(calibration: Calibration, court: Court, path: Path, inputs: Inputs) -> None:
-    header = [
-        "_".join([name, "".join(map(str, index))]) if index else name
-        for name, shape in _SHAPES.items()
-        for index in np.ndindex(shape)
-    ]
+    header = [column for name in SHAPES for column in column_names(name)]
     columns = [array.reshape(len(array), -1) for array in _arrays(calibration, court).values()]
     table = np.column_stack([calibration.times, *columns])
     rows = ([number, *row.tolist()] for number, row in enumerate(table))

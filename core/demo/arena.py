@@ -1,5 +1,7 @@
 """A generated arena, filmed by any camera: a wooden court, crowded stands, runners and a score graphic."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -7,6 +9,7 @@ from ..arrays import Floats, Ints, Picture
 from ..court.camera import Camera, picture_centre
 from ..court.template import Court
 from ..geometry.body import JOINTS
+from ..geometry.figure import PART_COLOURS
 from ..motion.drawing import draw_figure
 
 _APRON_M = 4.0
@@ -14,6 +17,9 @@ _STAND_HEIGHT_M = 12.0
 _BOARD_HEIGHT_M = 0.9
 _WOOD, _APRON, _PAINT = (206, 160, 108), (38, 74, 112), (250, 248, 240)
 _FRACTION = 16
+
+People = Sequence[tuple[Floats, Ints]]
+"""A (15, 3) pose for each, and the colours of their figure's parts."""
 
 
 class Arena:
@@ -35,22 +41,22 @@ class Arena:
         self._reach = 0.45 * np.array(court.size)
         self._rhythms = random.uniform((0.12, 0.2, 0, 0), (0.3, 0.5, 7, 7), (players, 4))
 
-    def picture(self, camera: Camera, seconds: float) -> Picture:
-        """What `camera` sees, lens included."""
+    def picture(self, camera: Camera, seconds: float, people: People = ()) -> Picture:
+        """What `camera` sees, lens included, with `people` beside the runners."""
         if camera.distortion is None:
-            picture = self._scene(camera, self._size, seconds)
+            picture = self._scene(camera, self._size, seconds, people)
         else:
             pixels = np.indices(self._size, dtype=float).T
             ideal = np.nan_to_num(camera.distortion.remove(pixels))
             margin = np.ceil(np.maximum(-ideal.min(axis=(0, 1)), 0)).astype(int) + 1
             shifted = camera.K + np.pad(margin[:, None], ((0, 1), (2, 0)))
             width, height = (self._size + 2 * margin).tolist()
-            wide = self._scene(Camera(shifted, camera.R, camera.t), (width, height), seconds)
+            wide = self._scene(Camera(shifted, camera.R, camera.t), (width, height), seconds, people)
             picture = np.asarray(cv2.remap(wide, (ideal + margin).astype(np.float32), None, cv2.INTER_LINEAR))
         _draw_score(picture, seconds)
         return picture
 
-    def _scene(self, camera: Camera, size: tuple[int, int], seconds: float) -> Picture:
+    def _scene(self, camera: Camera, size: tuple[int, int], seconds: float, people: People) -> Picture:
         def projected(place: Floats) -> Floats:
             return camera.K @ (camera.R @ place + np.outer(camera.t, (0, 0, 1)))
 
@@ -64,10 +70,10 @@ class Arena:
         def project(points: Floats) -> Floats:
             return np.column_stack([camera.project(points), points @ camera.R[2] + camera.t[2]])
 
-        poses = [_runner(rhythm, self._reach, seconds) for rhythm in self._rhythms]
-        for pose in sorted(poses, key=lambda pose: -float(pose[0] @ camera.R[2])):
+        runners = [(_runner(rhythm, self._reach, seconds), PART_COLOURS) for rhythm in self._rhythms]
+        for pose, colours in sorted([*runners, *people], key=lambda each: -float(each[0][0] @ camera.R[2])):
             if (np.abs(camera.project(pose[2]) - picture_centre(size)) < 0.7 * np.array(size)).all():
-                draw_figure(picture, pose, project)
+                draw_figure(picture, pose, project, colours=colours)
         return picture
 
 

@@ -12,6 +12,7 @@ from ..progress import Progress, no_progress, part_of
 from ..project.project import SUFFIX, Project
 from ..tables import write_table
 from .court_shot import write_court_shot
+from .game import write_game
 from .library import performances, true_labels, write_library
 from .performances import Performance
 from .query_clip import query_performance, write_query_clip
@@ -32,9 +33,21 @@ query.mp4       a clip to search with, of a figure that is not in the library
 query.npz       that clip's keypoints, so that no pose model is needed
 queries.csv     the actions in that clip, as queries to evaluate the search with
 court.mp4       a clip for the Court workspace
+game.mp4        a game for the Scene workspace, whose players are not in the library
+game.npz        their keypoints
 """
 # The notice goes first, as it marks the rest as the demo's own.
-_MEDIA = (_NOTICE_NAME, "library", "labels.csv", "query.mp4", "query.npz", "queries.csv", "court.mp4")
+_MEDIA = (
+    _NOTICE_NAME,
+    "library",
+    "labels.csv",
+    "query.mp4",
+    "query.npz",
+    "queries.csv",
+    "court.mp4",
+    "game.mp4",
+    "game.npz",
+)
 
 
 def write_demo(folder: Path, progress: Progress = no_progress) -> Path:
@@ -55,14 +68,14 @@ def write_demo(folder: Path, progress: Progress = no_progress) -> Path:
 
 def _write_missing(folder: Path, aside: Path, progress: Progress) -> None:
     with ThreadPoolExecutor(max_workers=1) as pool:
-        court_shot = pool.submit(write_court_shot, aside / "court.mp4")
+        game = pool.submit(write_game, aside / "game.mp4")
         takes = performances()
         write_library(aside / "library", takes, part_of(progress, 5, 25))
         write_labels(true_labels(takes), aside / "labels.csv", "intervals")
-        write_query_clip(aside / "query.mp4", part_of(progress, 25, 90))
+        write_query_clip(aside / "query.mp4", part_of(progress, 25, 70))
         queries = [("query.mp4", *span) for span in query_performance().spans]
         write_table(aside / "queries.csv", ("file", "action", "start", "stop"), queries)
-        court, clicks = court_shot.result()
+        courts = {"court.mp4": write_court_shot(aside / "court.mp4"), "game.mp4": game.result()}
     with replacing(aside / _NOTICE_NAME) as notice:
         notice.write_text(_NOTICE, encoding="utf-8")
     progress(950, 1000)
@@ -75,8 +88,9 @@ def _write_missing(folder: Path, aside: Path, progress: Progress) -> None:
     with Project.create(aside / PROJECT_NAME) as project:
         _fill(project, folder, takes)
         with project.edit("Add the court"):
-            project.court.set_template(folder / "court.mp4", court)
-            project.court.set_clicks(folder / "court.mp4", clicks)
+            for name, (court, clicks) in courts.items():
+                project.court.set_template(folder / name, court)
+                project.court.set_clicks(folder / name, clicks)
         project.save_as(folder / PROJECT_NAME)
 
 
@@ -90,5 +104,5 @@ def _fill(project: Project, folder: Path, takes: dict[str, Performance]) -> None
         project.search.set_range(folder / "query.mp4", marked)
         project.labels.add(true_labels(dict(list(takes.items())[:LABELLED_TAKES])))
     project.state["generated"] = True
-    for workspace, name in (("Search", "query.mp4"), ("Court", "court.mp4")):
+    for workspace, name in (("Search", "query.mp4"), ("Court", "court.mp4"), ("Scene", "game.mp4")):
         project.state[f"video of {workspace}"] = project.media.register(folder / name, "video")

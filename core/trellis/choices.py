@@ -8,9 +8,10 @@ from ..errors import MotrellisError
 METHODS = {
     "refined": "Trellis, then refined",
     "trellis": "Trellis alone",
-    "published": "Trellis as published",
+    "published": "As published, by pose",
+    "published+trajectories": "As published, by pose and trajectories",
 }
-"""The first two take their candidates from the encoder's index, and the last from the thesis's features."""
+"""The first two take their candidates from the encoder's index, and the others from the thesis's features."""
 
 ABLATIONS = {
     "full": "Full",
@@ -39,7 +40,8 @@ class Weights:
                 raise MotrellisError(f"a {name} weight of {weight:g} is not usable; give 0 to {MAX_WEIGHT:g}")
 
 
-TUNED_WEIGHTS = {"refined": Weights(), "trellis": Weights(), "published": Weights()}
+_TUNED = {"encoder": Weights(), "pose": Weights()}
+_FEATURES = {"published": "pose", "published+trajectories": "pose+trajectories"}
 
 
 @dataclass(frozen=True)
@@ -72,9 +74,18 @@ class Choices:
                 raise MotrellisError(f"there is no {kind} {name!r}; choose from {', '.join(known)}")
 
     @property
+    def features(self) -> str:
+        """What candidates are retrieved by."""
+        return _FEATURES.get(self.method, "encoder")
+
+    @property
+    def exact(self) -> bool:
+        return self.ablation == "true-2d"
+
+    @property
     def shown_weights(self) -> Weights:
         """The weights before the ablation."""
-        return self.weights or TUNED_WEIGHTS[self.method]
+        return self.weights or _TUNED["encoder" if self.features == "encoder" else "pose"]
 
     @property
     def used_weights(self) -> Weights:

@@ -9,9 +9,10 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..court.camera import Camera
 from ..errors import MotrellisError
+from ..geometry.body import PELVIS
 from ..geometry.timing import interpolate
+from ..motion.posing import take_of
 from ..motion.take import Take, check_length, check_rate
-from .skeleton import take_of
 
 if TYPE_CHECKING:
     from .trellis import Trellis
@@ -69,6 +70,13 @@ class Scene:
         at = self.row(person), frame
         take = self.source_takes[at]
         return None if take < 0 else (self.source_files[take], int(self.source_frames[at]))
+
+    def preview(self, person: int, window: int, candidate: int) -> Floats:
+        """`Trellis.preview`, standing exactly where the scene has the person."""
+        trellis = self.trellises[person]
+        poses, frames = trellis.preview(window, candidate), trellis.windows[window]
+        astray = self.positions[self.row(person), frames.start : frames.stop, PELVIS] - poses[:, PELVIS]
+        return np.asarray(poses + astray[:, None])
 
     def frames_at(self, fps: float | None = None) -> Floats:
         """The video's fractional frame at each tick of an even rate, from its first frame to its last."""

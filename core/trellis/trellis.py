@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.body import PELVIS
+from ..geometry.timing import interpolate
 from .choices import Pick
 
 if TYPE_CHECKING:
@@ -58,8 +60,8 @@ class Trellis:
     """The pins and bans that fall on each (window, candidate), to be given to `Choices.without`."""
     body: Floats = field(repr=False)
     """(samples, 15, 3): the path's snippets, blended, in the scene's world."""
-    to_world: Floats = field(repr=False)
-    """(samples, 3, 3): turns and scales a snippet's pose into the scene's world."""
+    size: float
+    """The person's size beside the common skeleton's."""
     unmet: tuple[str, ...] = ()
     """Pins and bans that could not be followed, and why."""
 
@@ -75,12 +77,9 @@ class Trellis:
 
     def preview(self, window: int, candidate: int) -> Floats:
         """(stop - start, 15, 3): a candidate on its window's frames, standing where the person does."""
-        from ..geometry.body import PELVIS
-        from ..geometry.timing import interpolate
-
         chosen = self.windows[window]
         poses = chosen.snippets.poses(np.array([candidate]))[0]
-        poses = (poses - poses[:, PELVIS, None]) @ self.to_world[chosen.samples].mT
+        poses = (poses - poses[:, PELVIS, None]) * self.size
         poses += self.body[chosen.samples, PELVIS, None]
         at = np.interp(np.arange(chosen.start, chosen.stop), chosen.frames, np.arange(len(poses)))
         return interpolate(poses, at)
