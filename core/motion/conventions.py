@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from ..geometry.body import (
     chain_length,
     stature,
 )
+from .identifying import chosen_for, examined_frames, identify
 from .take import MAX_FPS, MIN_FPS, UNITS, Overrides, Reading, Take
 
 TO_Z_UP = {
@@ -38,7 +40,7 @@ _TYPICAL_STATURE_M = 1.72
 # Metric units are far apart, so they can take in children and giants. The others must fit an adult.
 _METRIC_STATURES_M = (0.7, 2.8)
 _ADULT_STATURES_M = (1.3, 2.1)
-_FRAMES_EXAMINED = 48
+_SHORTEST_LEG = 1e-9
 
 
 @dataclass(frozen=True)
@@ -53,38 +55,53 @@ class Recording:
     """Where the frame rate came from, if not from the file."""
 
 
-def interpret(recording: Recording, overrides: Overrides) -> Take:
+def interpret(recording: Recording, overrides: Overrides, path: Path) -> Take:
     """The recording in metres, Z up, with its `reading`."""
     raw = recording.take
-    fps = overrides.fps or raw.fps
+    fps = usable_rate(overrides.fps or raw.fps)
+    raw = replace(raw, skeleton=replace(raw.skeleton, found_rig=identify(raw, path)))
+    body = raw.body(examined_frames(raw.frame_count))
+    leg = leg_length(body)
+
+    t_pose = overrides.leading_t_pose
+    if t_pose is None:
+        t_pose = _leads_with_rest_pose(raw) or leads_with_t_shape(body, leg)
+    t_pose = t_pose and raw.frame_count > 1
+    unit, notes = unit_of(body, overrides, recording.unit_m)
+    up_axis = overrides.up_axis or _up_axis(raw, body[int(t_pose) :], leg)
+
+    notes = recording.notes + notes
+    if recording.rate_note and not overrides.fps:
+        notes += (recording.rate_note,)
+    title = raw.skeleton.rig.name
+    reading = Reading(title, unit, up_axis, t_pose, fps, raw.fps or fps, notes, *chosen_for(raw))
+    return replace(
+        transformed(raw, TO_Z_UP[up_axis], unit), fps=fps, first_frame=int(t_pose), reading=reading
+    )
+
+
+def usable_rate(fps: float) -> float:
     if not MIN_FPS <= fps <= MAX_FPS:
         raise MotrellisError(
             f"its frame time gives {fps:g} fps, outside {MIN_FPS} to {MAX_FPS}; "
             "correct the frame time (it is in seconds), or override the frame rate"
         )
-    spread = np.linspace(0, raw.frame_count - 1, _FRAMES_EXAMINED).astype(int)
-    body = raw.body(np.union1d(np.arange(min(raw.frame_count, 4)), spread))
+    return fps
+
+
+def leg_length(body: Floats) -> float:
     leg = chain_length(body, LEFT_HIP, LEFT_KNEE, LEFT_ANKLE)
-    if not leg > 0:
+    if not leg > _SHORTEST_LEG:
         raise MotrellisError("its legs have no length; export it again with the joints' offsets")
+    return leg
 
-    t_pose = overrides.leading_t_pose
-    if t_pose is None:
-        t_pose = _leads_with_t_pose(raw, body, leg)
-    t_pose = t_pose and raw.frame_count > 1
-    known_unit = overrides.unit_m or _known_unit(stature(body), recording.unit_m)
-    unit = known_unit or _TYPICAL_STATURE_M / stature(body)
-    up_axis = overrides.up_axis or _up_axis(raw, body[int(t_pose) :], leg)
 
-    notes = recording.notes
-    if not known_unit:
-        notes += (f"no known unit fits, so the figure was scaled to {_TYPICAL_STATURE_M} m",)
-    if recording.rate_note and not overrides.fps:
-        notes += (recording.rate_note,)
-    reading = Reading(raw.skeleton.rig.name, unit, up_axis, t_pose, fps, raw.fps or fps, notes)
-    return replace(
-        transformed(raw, TO_Z_UP[up_axis], unit), fps=fps, first_frame=int(t_pose), reading=reading
-    )
+def unit_of(body: Floats, overrides: Overrides, stated: float | None) -> tuple[float, tuple[str, ...]]:
+    """Metres in a unit, and a note if none that is known makes a person of the body."""
+    if unit := overrides.unit_m or _known_unit(stature(body), stated):
+        return unit, ()
+    note = f"no known unit fits, so the figure was scaled to {_TYPICAL_STATURE_M} m"
+    return _TYPICAL_STATURE_M / stature(body), (note,)
 
 
 def transformed(take: Take, basis: Floats, scale: float = 1.0) -> Take:
@@ -111,16 +128,20 @@ def _known_unit(height: float, stated: float | None) -> float | None:
     return None
 
 
-def _leads_with_t_pose(raw: Take, body: Floats, leg: float) -> bool:
-    """Whether row 0 was put there by the exporter, rather than performed. `body` starts with rows 0 to 3."""
+def _leads_with_rest_pose(raw: Take) -> bool:
+    """Whether row 0 was put there by the exporter, rather than performed."""
     if raw.frame_count < 2:
         return False
     turns = np.linalg.norm(raw.rotations[:2, :, :3], axis=-1)
     at_rest = turns < math.sin(math.radians(0.5) / 2)
     turned_next = turns[1] > math.sin(math.radians(2) / 2)
-    if (at_rest[0] & turned_next).sum() >= max(turned_next.sum() / 2, 4):
-        return True
-    # Some rigs need rotations to stand in a T. Then the shape, and the jump out of it, tell.
+    return bool((at_rest[0] & turned_next).sum() >= max(turned_next.sum() / 2, 4))
+
+
+def leads_with_t_shape(body: Floats, leg: float) -> bool:
+    """For rigs that need rotations to stand in a T, and for points. `body` starts with rows 0 to 3."""
+    if len(body) < 2:
+        return False
     arm = chain_length(body[:1], NECK, LEFT_SHOULDER, LEFT_ELBOW, LEFT_WRIST)
     arms_out = chain_length(body[:1], LEFT_WRIST, RIGHT_WRIST) > 0.95 * 2 * arm
     legs_straight = chain_length(body[:1], LEFT_HIP, LEFT_ANKLE) > 0.98 * leg
@@ -133,23 +154,31 @@ def _up_axis(raw: Take, body: Floats, leg: float) -> str:
     rest = raw.skeleton.body(
         np.tile(quaternions.IDENTITY, (1, len(raw.skeleton.names), 1)), raw.translations[:1]
     )
-    rest_axis, rest_uprightness = _standing_axis(rest)
+    rest_axis, rest_uprightness = standing_axis(rest)
     # In many rigs all bones rest along one axis, in a heap that says nothing.
     rest_stands = rest_uprightness > 0.9
     expected = rest_axis if rest_stands else "Y"
-    axis, uprightness = _standing_axis(body)
+    axis, uprightness = standing_axis(body)
     if axis == expected or uprightness < (0.85 if rest_stands else 0.6):
         return expected
     # Someone lying down also "stands" along a level axis. The floor, at height 0, tells the two apart.
-    ankles = (body[:, [LEFT_ANKLE, RIGHT_ANKLE]] @ TO_Z_UP[axis][2]).min(axis=1) / leg
-    lowest = (body @ TO_Z_UP[expected][2]).min(axis=1) / leg
-    stands_on_floor = np.mean((ankles > -0.05) & (ankles < 0.2))
-    lies_on_floor = np.mean((lowest > -0.03) & (lowest < 0.2))
     plain_shape = not rest_stands and uprightness > 0.9
-    return axis if (stands_on_floor > 0.5 or plain_shape) and lies_on_floor < 0.9 else expected
+    stands = plain_shape or stands_on_floor(body, axis, leg)
+    return axis if stands and not touches_floor(body, expected, leg) else expected
 
 
-def _standing_axis(body: Floats) -> tuple[str, float]:
+def stands_on_floor(body: Floats, axis: str, leg: float) -> bool:
+    ankles = (body[:, [LEFT_ANKLE, RIGHT_ANKLE]] @ TO_Z_UP[axis][2]).min(axis=1) / leg
+    return bool(np.mean((ankles > -0.05) & (ankles < 0.2)) > 0.5)
+
+
+def touches_floor(body: Floats, axis: str, leg: float) -> bool:
+    """With any part, on nearly every frame."""
+    lowest = (body @ TO_Z_UP[axis][2]).min(axis=1) / leg
+    return bool(np.mean((lowest > -0.03) & (lowest < 0.2)) >= 0.9)
+
+
+def standing_axis(body: Floats) -> tuple[str, float]:
     """The axis that legs and trunk point along, and how well, from -1 to 1."""
     ankles = (body[:, LEFT_ANKLE] + body[:, RIGHT_ANKLE]) / 2
     parts = np.stack([body[:, PELVIS] - ankles, body[:, NECK] - body[:, PELVIS]])

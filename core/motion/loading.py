@@ -1,48 +1,117 @@
 """Finding, loading and saving takes, in any format of the one table here."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import FileError, MotrellisError, describe
 from ..files import replacing
 from .conventions import Recording, interpret
+from .formats import gltf, npz
 from .formats.amc import read_amc, skeleton_file
 from .formats.bvh import read_bvh
 from .formats.bvh_writing import write_bvh
-from .formats.npz import write_npz
+from .formats.c3d import read_c3d
+from .formats.gltf_writing import write_glb
+from .formats.marker_writing import write_c3d, write_csv, write_trc
+from .formats.signatures import FBX_ADVICE, check_signature
+from .formats.trc import read_trc
+from .identifying import skeleton_question
+from .mappings import Question
+from .performers import Performer
+from .point_conventions import interpret_points
+from .points import Points, points_question
 from .take import Overrides, Take
+
+Writer = Callable[[Sequence[Performer], Path], None]
 
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[Path], Recording] | None = None
-    write: Callable[[Take, Path], None] | None = None
-    companion: Callable[[Path], Path] | None = None
-    """Finds the other file that reading needs."""
+    read: Callable[[Path, str], Recording | Points] | None = None
+    write: Writer | None = None
+    holds_many: bool = False
+    """Whether `write` puts several people in one file."""
+    companions: Callable[[Path], list[Path]] = lambda path: []
+    """Finds the other files that reading needs."""
+    holds_motion: Callable[[Path], bool] = lambda path: True
+    """For a format that has other uses too."""
+    advice: str = ""
+    """What to do instead of reading it."""
 
 
 FORMATS = {
-    ".bvh": Format(read_bvh, write_bvh),
-    ".amc": Format(read_amc, companion=skeleton_file),
-    ".npz": Format(write=write_npz),
+    ".bvh": Format(lambda path, part: read_bvh(path), write_bvh),
+    ".amc": Format(lambda path, part: read_amc(path), companions=lambda path: [skeleton_file(path)]),
+    ".glb": Format(gltf.read_gltf, write_glb, holds_many=True, holds_motion=gltf.holds_motion),
+    ".gltf": Format(gltf.read_gltf, companions=gltf.buffer_files, holds_motion=gltf.holds_motion),
+    ".trc": Format(read_trc, write_trc),
+    ".c3d": Format(read_c3d, write_c3d, holds_many=True),
+    ".npz": Format(npz.read_arrays, npz.write_npz, holds_motion=npz.holds_motion),
+    ".npy": Format(npz.read_arrays, holds_motion=npz.holds_motion),
+    ".csv": Format(write=write_csv, holds_many=True),
+    ".asf": Format(advice="this is a skeleton, not a take; open one of the .amc files that go with it"),
+    ".fbx": Format(advice=FBX_ADVICE),
 }
 TAKE_SUFFIXES = tuple(suffix for suffix, entry in FORMATS.items() if entry.read)
 WRITABLE_SUFFIXES = tuple(suffix for suffix, entry in FORMATS.items() if entry.write)
 AUTOMATIC = Overrides()
 
 
-def load_take(path: Path, overrides: Overrides = AUTOMATIC) -> Take:
-    """Read a take into metres, Z up. Every failure is a `FileError` about `path`."""
-    read = _format(path).read
-    if read is None:
-        hint = "open one of the .amc files that go with it" if path.suffix.lower() == ".asf" else None
-        raise FileError(
-            path, f"this is not a take; {hint or 'choose a ' + ' or '.join(TAKE_SUFFIXES) + ' file'}"
-        )
+def load_take(path: Path, overrides: Overrides = AUTOMATIC, part: str = "") -> Take:
+    """Read a take into metres, Z up. Every failure is a `FileError` about `path`.
+
+    `part` names one of the people or animations in a file that has several.
+    """
+    with _reading(path, part) as content:
+        if isinstance(content, Points):
+            return interpret_points(content, overrides, path)
+        return interpret(content, overrides, path)
+
+
+def joint_question(path: Path, part: str = "") -> Question:
+    """For choosing the body's joints in this file and all like it. `mappings.remember` takes the answer."""
+    with _reading(path, part) as content:
+        return points_question(content) if isinstance(content, Points) else skeleton_question(content.take)
+
+
+def save_take(take: Take, path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Write a take in the format that the suffix names, unless that would replace one of `inputs`."""
+    write = writer_for(path)
+    with replacing(path, inputs) as partial:
+        write([Performer(take)], partial)
+
+
+def writer_for(path: Path) -> Writer:
+    if write := _format(path).write:
+        return write
+    raise FileError(path, f"motion is written as {_listed(WRITABLE_SUFFIXES)}; change the suffix")
+
+
+def take_files(path: Path) -> list[Path]:
+    """The files whose content decides what `load_take(path)` gives: an AMC's includes its ASF."""
+    return [path, *_format(path).companions(path)]
+
+
+def is_take(path: Path) -> bool:
+    """Whether `load_take` is the way to open it, if only to say what is wrong or how to convert it.
+
+    An .npz of 2D tracks is not a take, nor is a glTF model of a chair.
+    """
+    entry = _format(path)
+    return entry.advice == FBX_ADVICE or (entry.read is not None and entry.holds_motion(path))
+
+
+@contextmanager
+def _reading(path: Path, part: str) -> Iterator[Recording | Points]:
+    entry = _format(path)
+    if entry.read is None:
+        raise FileError(path, entry.advice or f"this is not a take; choose a {_listed(TAKE_SUFFIXES)} file")
     try:
-        return interpret(read(path), overrides)
+        check_signature(path)
+        yield entry.read(path, part)
     except FileError:
         raise
     except OSError as error:
@@ -52,19 +121,8 @@ def load_take(path: Path, overrides: Overrides = AUTOMATIC) -> Take:
         raise FileError(path, str(error)) from error
 
 
-def save_take(take: Take, path: Path, inputs: Iterable[Path] = ()) -> None:
-    """Write a take in the format that the suffix names, unless that would replace one of `inputs`."""
-    write = _format(path).write
-    if write is None:
-        raise FileError(path, f"takes are written as {' or '.join(WRITABLE_SUFFIXES)}; change the suffix")
-    with replacing(path, inputs) as partial:
-        write(take, partial)
-
-
-def take_files(path: Path) -> list[Path]:
-    """The files whose content decides what `load_take(path)` gives: an AMC's includes its ASF."""
-    companion = _format(path).companion
-    return [path, companion(path)] if companion else [path]
+def _listed(suffixes: Sequence[str]) -> str:
+    return f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
 
 
 def find_takes(folder: Path) -> list[Path]:
@@ -79,12 +137,16 @@ def find_takes(folder: Path) -> list[Path]:
             continue
         visited.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += [
-            Path(parent, name)
-            for name in files
-            if name.lower().endswith(TAKE_SUFFIXES) and not name.startswith(".")
-        ]
+        found += takes_among([Path(parent, name) for name in files if not name.startswith(".")])
     return sorted(found)
+
+
+def takes_among(files: Sequence[Path]) -> list[Path]:
+    """An FBX file counts, so that it is reported, until a conversion of it lies beside it."""
+    takes = [file for file in files if _format(file).read and is_take(file)]
+    unread = [file for file in files if file.suffix.lower() == ".fbx"]
+    converted = {file.stem for file in takes} if unread else set()
+    return takes + [file for file in unread if file.stem not in converted]
 
 
 def _format(path: Path) -> Format:

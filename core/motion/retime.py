@@ -1,6 +1,5 @@
 """Cutting, mirroring and resampling a take, with its rotations, for export."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,14 +7,13 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import MotrellisError
 from ..geometry import quaternions
+from ..geometry.body import LEFT_SHOULDER, MIRROR
 from ..geometry.timing import interpolate
 from .conventions import transformed
+from .mappings import ROLES
+from .rigs import opposite_names
 from .skeleton import Skeleton
 from .take import Take, check_length, check_rate
-
-_SIDE = re.compile(r"left|right|(?<![a-z])[lr]|[lr]$", re.IGNORECASE)
-_OPPOSITES = {"Left": "Right", "left": "right", "LEFT": "RIGHT", "L": "R", "l": "r"}
-_OPPOSITES |= {right: left for left, right in _OPPOSITES.items()}
 
 
 def cut(take: Take, start: int, stop: int) -> Take:
@@ -55,18 +53,17 @@ def at_rate(take: Take, fps: float) -> Take:
 def mirror(take: Take) -> Take:
     """The mirror image in the plane x = 0, so that its body is `geometry.body.mirrored` of this one's."""
     image = transformed(take, np.diag([-1.0, 1.0, 1.0]))
-    return replace(image, skeleton=replace(image.skeleton, names=_opposite_names(take.skeleton)))
+    return replace(image, skeleton=_with_sides_swapped(image.skeleton))
 
 
-def _opposite_names(skeleton: Skeleton) -> tuple[str, ...]:
-    """Each joint's partner on the other side. "LowerBack" has none, since no joint is named "RowerBack"."""
+def _with_sides_swapped(skeleton: Skeleton) -> Skeleton:
+    """Each joint takes its partner's name. "LowerBack" has none, since no joint is named "RowerBack"."""
     present = set(skeleton.names)
-
-    def opposite(name: str) -> str:
-        swapped = (
-            name[: side.start()] + _OPPOSITES.get(side[0], side[0]) + name[side.end() :]
-            for side in _SIDE.finditer(name)
-        )
-        return next((partner for partner in swapped if partner in present), name)
-
-    return tuple(map(opposite, skeleton.names))
+    names = [next(filter(present.__contains__, opposite_names(name)), name) for name in skeleton.names]
+    rig = skeleton.rig
+    limbs = tuple(rig.limbs[role - LEFT_SHOULDER] for role in MIRROR[LEFT_SHOULDER:])
+    if any(names[new] != skeleton.names[old] for old, new in zip(rig.limbs, limbs, strict=True)):
+        # These names have no sides. Left as they are, a file would be read back with the old mapping.
+        for role, joint in zip(ROLES, (rig.head, *limbs), strict=True):
+            names[joint] = role
+    return replace(skeleton, names=tuple(names), found_rig=replace(rig, limbs=limbs))

@@ -4,12 +4,16 @@ import functools
 import itertools
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from ..errors import MotrellisError
-from ..files import RESOURCES, read_text
+from ..files import RESOURCES
 
-_BODY_NAMES = 13
+_SIDE = re.compile(r"left|right|(?<![a-z])[lr]|[lr]$|(?-i:[LR])|左|右", re.IGNORECASE)
+_RIGHT_OF = {"Left": "Right", "left": "right", "LEFT": "RIGHT", "L": "R", "l": "r", "左": "右"}
+_LEFT_OF = {right: left for left, right in _RIGHT_OF.items()}
 
 
 @dataclass(frozen=True)
@@ -22,36 +26,55 @@ class Rig:
     """The joints at `body.JOINTS[3:]`: left arm, right arm, left leg, right leg, three each."""
 
 
-@functools.lru_cache(maxsize=64)
 def find_rig(names: tuple[str, ...], parents: tuple[int, ...]) -> Rig:
-    """The first table that fits, or an error that says what the nearest one lacks."""
+    """The first table that fits."""
+    if fitting := named_rigs(names, parents):
+        return fitting[0]
+    raise MotrellisError("no joint-name table fits this skeleton; give it MotionBuilder's names")
+
+
+@functools.lru_cache(maxsize=64)
+def named_rigs(names: tuple[str, ...], parents: tuple[int, ...] = ()) -> tuple[Rig, ...]:
+    """The tables that fit. Without `parents` the names are loose points', and the head may be -1."""
     joints = _by_spelling(names)
-    lacking = {}
-    for title, wanted in _tables().items():
-        lacking[title] = [name for name in wanted if _plain(name) not in joints]
-        if not lacking[title]:
-            head, *limbs = (joints[_plain(name)] for name in wanted[:_BODY_NAMES])
-            chains = (limbs[start : start + 3] for start in range(0, len(limbs), 3))
-            if all(_descends(b, a, parents) for chain in chains for a, b in itertools.pairwise(chain)):
-                return Rig(title, head, tuple(limbs))
-    nearest = min(lacking, key=lambda title: len(lacking[title]))
-    fault = f"lacks {', '.join(lacking[nearest])}" if lacking[nearest] else "has limbs that are not chained"
-    raise MotrellisError(
-        f"no joint-name table fits this skeleton: as a {nearest} rig it {fault}; "
-        "rename its joints, or export it with MotionBuilder's names"
-    )
+    fitting = []
+    for title, table in joint_table("rigs").items():
+        wanted = [
+            name.format(side) for limb in ("arm", "leg") for side in table["sides"] for name in table[limb]
+        ]
+        if all(plain(name) in joints for name in wanted + table.get("marks", [])):
+            head, limbs = joints.get(plain(table["head"]), -1), tuple(joints[plain(name)] for name in wanted)
+            links = (
+                link for start in range(0, 12, 3) for link in itertools.pairwise(limbs[start : start + 3])
+            )
+            if not parents or (head >= 0 and all(_descends(b, a, parents) for a, b in links)):
+                fitting.append(Rig(title, head, limbs))
+    return tuple(fitting)
 
 
 @functools.cache
-def _tables() -> dict[str, list[str]]:
-    """Each table's head, limb joints and marks."""
-    tables = tomllib.loads(read_text(RESOURCES / "joints" / "rigs.toml"))
-    return {
-        title: [table["head"]]
-        + [name.format(side) for limb in ("arm", "leg") for side in table["sides"] for name in table[limb]]
-        + table.get("marks", [])
-        for title, table in tables.items()
-    }
+def joint_table(name: str) -> dict[str, Any]:
+    return tomllib.loads((RESOURCES / "joints" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def is_left_of(name: str, other: str) -> bool:
+    """Whether the two differ only in that the first says left where the other says right."""
+    return other in _respelt(name, _RIGHT_OF)
+
+
+def opposite_names(name: str) -> Iterator[str]:
+    """What a joint's partner on the other side might be called."""
+    return _respelt(name, _RIGHT_OF | _LEFT_OF)
+
+
+def _respelt(name: str, sides: dict[str, str]) -> Iterator[str]:
+    for side in _SIDE.finditer(name):
+        if side[0] in sides:
+            yield name[: side.start()] + sides[side[0]] + name[side.end() :]
 
 
 def _by_spelling(names: tuple[str, ...]) -> dict[str, int]:
@@ -60,12 +83,8 @@ def _by_spelling(names: tuple[str, ...]) -> dict[str, int]:
     words = [re.split(r"[\W_]+", name) for name in names]
     for dropped in range(4):
         for joint, parts in enumerate(words):
-            joints.setdefault(_plain("".join(parts[dropped:])), joint)
+            joints.setdefault(plain("".join(parts[dropped:])), joint)
     return joints
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).casefold()
 
 
 def _descends(joint: int, ancestor: int, parents: tuple[int, ...]) -> bool:

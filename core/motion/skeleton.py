@@ -25,10 +25,12 @@ class Skeleton:
     """(J, 3): each joint's rest position in its parent's frame."""
     end_sites: frozenset[int] = frozenset()
     """Tips of fingers, toes and head, which have a position but never turn."""
+    found_rig: Rig | None = None
+    """Set where more than the names was used to find the body."""
 
     @property
     def rig(self) -> Rig:
-        return find_rig(self.names, self.parents)
+        return self.found_rig or find_rig(self.names, self.parents)
 
     def positions(self, rotations: Floats, translations: Floats) -> Floats:
         """(T, J, 3) world positions of every joint, from local (T, J, 4) and (T, J, 3)."""

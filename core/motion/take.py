@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import MotrellisError
 from .skeleton import Skeleton
 
@@ -18,8 +18,10 @@ UNITS = {
     "feet": 0.3048,
 }
 """Metres in each unit that motion files are known to use."""
+UNIT_SYMBOLS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048} | UNITS
 
 MIN_FPS, MAX_FPS = 1, 10_000
+MAX_JOINTS = 1000
 MAX_JOINT_FRAMES = 40_000_000
 
 
@@ -29,6 +31,8 @@ def check_rate(fps: float) -> None:
 
 
 def check_length(frames: int, joints: int) -> None:
+    if joints > MAX_JOINTS:
+        raise MotrellisError(f"this has over {MAX_JOINTS} joints or markers; export one body's alone")
     if frames * joints > MAX_JOINT_FRAMES:
         raise MotrellisError(
             f"{frames:,} frames of {joints} joints is over the limit of {MAX_JOINT_FRAMES:,} positions; "
@@ -67,6 +71,12 @@ class Reading:
     """The rate before any override."""
     notes: tuple[str, ...] = ()
     """What was assumed or put up with."""
+    rig_key: str = ""
+    """Under which a person's choice of this file's joints is remembered."""
+    mapped: tuple[int, ...] | None = None
+    """That choice, if there was one."""
+    bridged: Bools | None = field(default=None, compare=False, repr=False)
+    """For markers and arrays: the file's rows on which a point that places a limb was not seen."""
 
     @property
     def unit_name(self) -> str:
@@ -98,6 +108,11 @@ class Take:
     @property
     def frame_count(self) -> int:
         return len(self.rotations)
+
+    def sliding_joints(self) -> set[int]:
+        """The root, and the joints that leave their offsets."""
+        drift = abs(self.translations - self.skeleton.offsets).max(axis=(0, 2))
+        return {0, *(drift > 1e-5).nonzero()[0].tolist()}
 
     def positions(self) -> Floats:
         """(T, J, 3) for all of `skeleton.names`."""

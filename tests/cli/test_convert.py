@@ -44,7 +44,7 @@ def test_overrides_and_a_new_rate_are_applied(cli, bvh, tmp_path):
     ("output", "options", "reason"),
     [
         ("in.bvh", [], "also an input"),
-        ("out.fbx", [], ".bvh or .npz"),
+        ("out.fbx", [], "written as .bvh, .glb"),
         ("nowhere/out.bvh", [], "does not exist"),
         ("out.bvh", ["--fps", "0"], "0 fps is not usable"),
         ("out.bvh", ["--up", "sideways"], "not an up axis"),

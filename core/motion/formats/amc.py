@@ -12,10 +12,10 @@ from ...errors import FileError
 from ...files import fingerprint
 from ...geometry import quaternions
 from ..conventions import Recording
-from ..take import Take
+from ..take import Take, check_length
 from .asf import AcclaimSkeleton, read_asf
 from .channels import Channel, displacements_from, rotations_from
-from .text import check_size, numbers, quoted, read_lines, usable
+from .text import numbers, quoted, read_lines, usable
 
 USUAL_FPS = 120.0
 CMU_SUBJECTS_AT_60_FPS = frozenset({33, 34, 42, 60, 61, 62, 74, 75, 77, 79, 80, 87, 88, 89})
@@ -43,7 +43,7 @@ def read_amc(path: Path) -> Recording:
     if values is None:
         values = _frames_line_by_line(lines, start, columns, path)
     joint_count = len(asf.skeleton.names)
-    check_size(path, joint_count, len(values))
+    check_length(len(values), joint_count)
 
     to_radians = (
         1.0 if ":RADIANS" in settings else math.pi / 180 if ":DEGREES" in settings else asf.to_radians
@@ -121,7 +121,7 @@ def _regular_frames(lines: list[str], columns: _Columns, path: Path) -> Floats |
     names = [word for line in lines[1:size] for word in line.split()[:1]]
     if not lines or len(lines) % size or {name.lower() for name in names} != moving:
         return None
-    check_size(path, len(columns), len(lines) // size)
+    check_length(len(lines) // size, len(columns))
     fields: list[tuple[str, str] | tuple[str, str, tuple[int]]] = [("frame number", "i8")]
     for name in names:
         own = columns[name.lower()]
@@ -146,7 +146,7 @@ def _frames_line_by_line(lines: list[str], start: int, columns: _Columns, path: 
     if not data or len(data[0][1]) > 1 or not data[0][1][0].isdigit():
         line = start + 1 if data else None
         raise FileError(path, "frame number 1 should follow the header; this is not a whole AMC file", line)
-    check_size(path, len(columns), frame_count)
+    check_length(frame_count, len(columns))
     values = np.zeros((frame_count, max(own.stop for own in columns.values())), np.float32)
     listed: list[set[str]] = []
     for number, (word, *rest) in data:

@@ -11,8 +11,8 @@ from ...arrays import Floats
 from ...errors import FileError
 from ...geometry import quaternions
 from ..skeleton import Skeleton
-from ..take import UNITS
-from .text import check_size, numbers, quoted, read_lines
+from ..take import UNITS, check_length
+from .text import numbers, quoted, read_lines
 
 _FREEDOMS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
 
@@ -96,7 +96,7 @@ def _fields(lines: list[_Line]) -> _Fields:
 
 def _bone_fields(lines: list[_Line], path: Path) -> dict[str, _Fields]:
     starts = [index for index, (_, words) in enumerate(lines) if words[0].lower() == "begin"]
-    check_size(path, len(starts))
+    check_length(0, len(starts))
     bones = {}
     for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
         fields = _fields(lines[start:stop])

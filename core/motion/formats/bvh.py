@@ -11,9 +11,9 @@ from ...arrays import Floats
 from ...errors import FileError
 from ..conventions import Recording
 from ..skeleton import Skeleton
-from ..take import Take
+from ..take import Take, check_length
 from .channels import Channel, displacements_from, rotations_from
-from .text import check_size, numbers, quoted, read_lines, usable
+from .text import numbers, quoted, read_lines, usable
 
 _CHANNEL = re.compile(r"([xyz])(position|rotation|scale)", re.IGNORECASE)
 _COMMON_RATES = (24, 30, 48, 60, 90, 120, 180, 240)
@@ -98,7 +98,7 @@ class _Hierarchy:
 
     def _begin_joint(self, name: str, is_end_site: bool) -> None:
         joint, parent = len(self._names), self._open[-1] if self._open else -1
-        check_size(self._path, joint + 1)
+        check_length(0, joint + 1)
         if is_end_site:
             self._end_sites.add(joint)
         self._names.append(f"{self._names[parent]}_end" if is_end_site else name or f"joint{joint}")
@@ -136,7 +136,7 @@ def _frames(lines: list[str], skipped: int, columns: int, joints: int, path: Pat
     rows = [(number, line) for number, line in numbered if line and not line.startswith(_COMMENTS)]
     if not rows:
         raise FileError(path, "no frames follow; export it again with its motion", skipped)
-    check_size(path, joints, len(rows))
+    check_length(len(rows), joints)
     try:
         values = np.loadtxt([line for _, line in rows], dtype=np.float32, comments=None, ndmin=2)
         if values.shape[1] == columns and usable(values):

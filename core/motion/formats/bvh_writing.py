@@ -1,21 +1,21 @@
 """Writes BVH in metres with Y up, which Blender's importer takes at its defaults."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ...arrays import Floats
 from ..conventions import TO_Z_UP, transformed
+from ..performers import Performer
 from ..skeleton import Skeleton
-from ..take import Take
 
 
-def write_bvh(take: Take, path: Path) -> None:
-    take = transformed(take, TO_Z_UP["Y"].T)
+def write_bvh(performers: Sequence[Performer], path: Path) -> None:
+    (performer,) = performers
+    take = transformed(performer.take, TO_Z_UP["Y"].T)
     skeleton = take.skeleton
-    drift = np.abs(take.translations - skeleton.offsets).max(axis=(0, 2))
-    sliding = {0, *np.flatnonzero(drift > 1e-5).tolist()}
+    sliding = take.sliding_joints()
     angles = _angles(take.rotations)
 
     text, columns, formats = ["HIERARCHY"], [], []

@@ -8,28 +8,42 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import FileError
 from ...files import read_text
-from ..take import check_length
 
 MAX_MEGABYTES = 512
-MAX_JOINTS = 1000
+MAX_BINARY_MEGABYTES = 2048
+_MAX_LINES = 20_000_000
+_MAX_LINE_LENGTH = 1 << 20
 _MAX_MAGNITUDE = 1e9
 _PADDING = "\0\x1a"
 
 
-def read_lines(path: Path) -> list[str]:
-    if path.stat().st_size > MAX_MEGABYTES << 20:
-        raise FileError(path, f"this is over the limit of {MAX_MEGABYTES} MB; split it into shorter takes")
-    # These formats have no commas, other than the decimal ones that some exporters take from the locale.
-    text = read_text(path).replace(",", ".").rstrip(_PADDING)
+def check_bytes(path: Path, binary: bool = False) -> int:
+    size, limit = path.stat().st_size, MAX_BINARY_MEGABYTES if binary else MAX_MEGABYTES
+    if size > limit << 20:
+        raise FileError(path, f"this is over the limit of {limit:,} MB; split it into shorter takes")
+    if not size:
+        raise FileError(path, "this file is empty; export or download it again")
+    return size
+
+
+def read_content(path: Path) -> str:
+    """Text that is safe to split into lines, and a line into words."""
+    check_bytes(path)
+    text = read_text(path).rstrip(_PADDING)
     if not text or text.isspace():
         raise FileError(path, "this file is empty; export or download it again")
-    return text.splitlines()
+    newline = "\n" if "\n" in text else "\r"
+    starts = range(0, len(text) - _MAX_LINE_LENGTH, _MAX_LINE_LENGTH)
+    if any(text.find(newline, start, start + _MAX_LINE_LENGTH) < 0 for start in starts):
+        raise FileError(path, "it has a line of over a million characters; this is not a motion file")
+    if text.count(newline) > _MAX_LINES:
+        raise FileError(path, f"this is over the limit of {_MAX_LINES:,} lines; split it into shorter takes")
+    return text
 
 
-def check_size(path: Path, joints: int, frames: int = 0) -> None:
-    if joints > MAX_JOINTS:
-        raise FileError(path, f"this has over {MAX_JOINTS} joints; export the body's skeleton alone")
-    check_length(frames, joints)
+def read_lines(path: Path) -> list[str]:
+    # These formats have no commas, other than the decimal ones that some exporters take from the locale.
+    return read_content(path).replace(",", ".").splitlines()
 
 
 def usable(values: Floats) -> bool:

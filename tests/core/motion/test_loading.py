@@ -27,10 +27,10 @@ def test_each_name_table_finds_the_same_body(tmp_path, title):
     np.testing.assert_array_equal(take.body(), load_take(written(tmp_path / "b.bvh", bvh_text())).body())
 
 
-def test_names_that_fit_but_are_not_chained_as_limbs_are_refused(tmp_path):
+def test_names_that_fit_but_are_not_chained_as_limbs_yield_to_the_shape(tmp_path):
     swapped = {"LeftArm": "LeftHand", "LeftHand": "LeftArm"}
-    with pytest.raises(FileError, match="not chained"):
-        load_take(written(tmp_path / "a.bvh", bvh_text(rename=lambda name: swapped.get(name, name))))
+    take = load_take(written(tmp_path / "a.bvh", bvh_text(rename=lambda name: swapped.get(name, name))))
+    np.testing.assert_array_equal(take.body(), load_take(written(tmp_path / "b.bvh", bvh_text())).body())
 
 
 def test_takes_are_found_at_any_depth_and_only_once(tmp_path):
@@ -43,7 +43,7 @@ def test_takes_are_found_at_any_depth_and_only_once(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "reason"),
-    [("gone.bvh", "cannot be read"), ("a.fbx", ".bvh or .amc"), ("a.asf", "one of the .amc")],
+    [("gone.bvh", "cannot be read"), ("a.fbx", "in Blender choose"), ("a.asf", "one of the .amc")],
 )
 def test_what_is_not_a_take_says_what_to_do(tmp_path, name, reason):
     with pytest.raises(FileError, match=reason):

@@ -1,0 +1,61 @@
+"""Fills the frames on which a marker was hidden."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, unit
+
+_FRAMES_COMPARED = 100
+# A neighbour shares a marker's segment if their distance varies by less than this share of the body's size.
+_RIGID = 0.006
+
+
+def filled(points: Floats, wanted: list[int]) -> Floats:
+    """(T, len(wanted), 3) of (T, N, 3) points with NaN gaps. Each wanted one is seen at least once.
+
+    A hidden marker rides on three that keep their distance from it, else on one, else it moves straight on.
+    """
+    seen = np.isfinite(points[..., 0])
+    result = points[:, wanted]
+    for column, marker in enumerate(wanted):
+        if not seen[:, marker].all():
+            result[:, column] = _filled_marker(points, seen, marker)
+    return result
+
+
+def segment_frames(three: Floats) -> Floats:
+    """(T, 3, 3) whose rows are axes fixed to (T, 3, 3) markers."""
+    first = unit(three[:, 1] - three[:, 0])
+    normal = unit(np.cross(first, three[:, 2] - three[:, 0]))
+    return np.stack([first, np.cross(normal, first), normal], axis=1)
+
+
+def _filled_marker(points: Floats, seen: Bools, marker: int) -> Floats:
+    own, known = points[:, marker].copy(), seen[:, marker]
+    rows = np.flatnonzero(known)
+    sample = points[rows[:: max(len(rows) // _FRAMES_COMPARED, 1)]]
+    distances = np.ma.masked_invalid(np.linalg.norm(sample - sample[:, [marker]], axis=-1))
+    size = float(np.ma.median(distances)) * 3
+    # Far markers keep their distance only by chance, as in a trial where nobody moves.
+    wobble = (distances.std(axis=0) + 0.005 * distances.mean(axis=0)).filled(np.inf)
+    useful = seen[~known].any(axis=0) & np.isfinite(wobble)
+    neighbours = [other for other in np.argsort(wobble).tolist() if useful[other]]
+
+    three = points[:, neighbours[:3]]
+    if len(neighbours) >= 3 and wobble[neighbours[2]] < _RIGID * size:
+        sides = unit(three[:, 1:] - three[:, :1])
+        spread = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=-1) > 0.2
+        axes = segment_frames(three)
+        local = _bridged(np.einsum("tij,tj->ti", axes, own - three[:, 0]), known & spread)
+        own[~known & spread] = (three[:, 0] + np.einsum("ti,tij->tj", local, axes))[~known & spread]
+    for other in neighbours[:4]:
+        apart = own - points[:, other]
+        own = np.where(np.isnan(own), points[:, other] + _bridged(apart, np.isfinite(apart[:, 0])), own)
+    return _bridged(own, np.isfinite(own[:, 0]))
+
+
+def _bridged(values: Floats, known: Bools) -> Floats:
+    """Straight across each gap, and held beyond the ends. NaN if nothing is known."""
+    rows = np.flatnonzero(known)
+    if not len(rows):
+        return np.full_like(values, np.nan)
+    return np.stack([np.interp(np.arange(len(values)), rows, axis) for axis in values[rows].T], axis=-1)
