@@ -73,7 +73,7 @@ class Batch:
             if shared or len(self._collection.sources) == 1:
                 return given
             raise FileError(given, "this can belong to one input only; give a folder with a file for each")
-        if found := self._collection.companion(source, given, suffixes):
+        if found := self._collection.companions.find(source, given, suffixes):
             return found
         raise FileError(source, f"{given} has no file for it; add {source.stem}{suffixes[0]}")
 
@@ -84,10 +84,12 @@ class Batch:
         workers: int | None = None,
         cluster: str | None = None,
         again: bool = False,
+        read: Sequence[Path] = (),
     ) -> None:
         """Do `plan(source)(source, output, progress)` for each input, and print the remarks that it returns.
 
         `plan` runs here, and returns a `partial` of a module's function, which may run on another machine.
+        `read` are files that `plan` reads, which no output may replace.
         """
         if self._collection is None:
             for remark in self._run_one(title, plan(self._first), cluster):
@@ -97,7 +99,7 @@ class Batch:
             tally(len(self._collection.sources)) as count,
             open_executor(workers, cluster) as executor,
             progress_bar(title) as progress,
-            closing(self._collection.run(plan, executor, progress, again)) as results,
+            closing(self._collection.run(plan, executor, progress, again, read)) as results,
         ):
             for each in results:
                 if each.resumed:

@@ -9,9 +9,19 @@ import rich.progress
 
 from ..core.progress import Progress
 
+_bars: list[rich.console.Console] = []
+
 
 def warn(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def print_result(text: str) -> None:
+    """On a terminal, this goes above a progress bar that is showing."""
+    if _bars and _bars[-1].is_terminal and sys.stdout.isatty():
+        _bars[-1].out(text, highlight=False)
+    else:
+        print(text, flush=True)
 
 
 def printable(lines: Iterable[str]) -> str:
@@ -36,4 +46,8 @@ def progress_bar(title: str) -> Iterator[Progress]:
         disable=not console.is_terminal,
     ) as bar:
         task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+        _bars.append(console)
+        try:
+            yield lambda done, total: bar.update(task, completed=done, total=total or None)
+        finally:
+            _bars.pop()

@@ -2,12 +2,18 @@
 
 import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
+from .errors import MotrellisError
+
 DEFAULT_LIMIT_GB = 20.0
+
+_TRIMMING_SHARE = 0.02
+_next_trims: dict[tuple[Path, float], float] = {}
 
 
 def data_folder() -> Path:
@@ -17,7 +23,7 @@ def data_folder() -> Path:
 
 def download_folder() -> Path:
     """Downloads are never trimmed, because projects refer to them."""
-    return _made(_cache_root() / "downloads")
+    return _made(root() / "downloads")
 
 
 def entry(kind: str, key: str) -> Path:
@@ -36,14 +42,28 @@ def size() -> int:
 
 
 def trim(keep: Path) -> None:
-    """Remove the least recently used entries, other than `keep`, until the cache fits its limit."""
-    limit = float(os.environ.get("MOTRELLIS_CACHE_GB", DEFAULT_LIMIT_GB)) * 1e9
+    """Remove the least recently used entries, other than `keep`, until the cache fits its limit.
+
+    Measuring the cache takes a while, so a run that adds many entries trims only now and then.
+    """
+    limit, started = limit_bytes(), time.monotonic()
+    if started < _next_trims.get((_results(), limit), 0):
+        return
     sizes = {folder: _bytes_in(folder) for folder in _results().glob("*/*")}
     total = sum(sizes.values())
     for folder in sorted(sizes, key=_last_used):
         if total > limit and folder != keep:
             shutil.rmtree(folder, ignore_errors=True)
             total -= sizes[folder]
+    _next_trims[_results(), limit] = started + (time.monotonic() - started) / _TRIMMING_SHARE
+
+
+def limit_bytes() -> float:
+    text = os.environ.get("MOTRELLIS_CACHE_GB") or DEFAULT_LIMIT_GB
+    try:
+        return float(text) * 1e9
+    except ValueError:
+        raise MotrellisError(f"MOTRELLIS_CACHE_GB is {text!r}; set it to a number, such as 20") from None
 
 
 def clear() -> None:
@@ -51,12 +71,13 @@ def clear() -> None:
     shutil.rmtree(_results(), ignore_errors=True)
 
 
-def _cache_root() -> Path:
+def root() -> Path:
+    """Holds the downloads and the results."""
     return Path(os.environ.get("MOTRELLIS_CACHE_DIR") or platformdirs.user_cache_path("motrellis", False))
 
 
 def _results() -> Path:
-    return _cache_root() / "results"
+    return root() / "results"
 
 
 def _made(folder: Path | str) -> Path:

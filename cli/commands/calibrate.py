@@ -1,11 +1,14 @@
 import re
-import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import typer
 
+from ...core.batch.inputs import VIDEOS
+from ...core.batch.stamps import files_of
 from ...core.court.clicks import Click, read_clicks
 from ...core.court.export import (
     CALIBRATION_FORMATS,
@@ -19,16 +22,25 @@ from ...core.court.propagation.calibrate import calibrate_video
 from ...core.court.propagation.calibration import Calibration
 from ...core.court.template import COURT_NAMES, Court, load_court
 from ...core.errors import FileError, MotrellisError
-from ...core.people.tracks import Box, Tracks, load_tracks
+from ...core.files import refuse_input
+from ...core.people.files import read_tracks
+from ...core.people.tracks import Box, Tracks
+from ...core.progress import Progress, part_of
 from ...core.project.project import Project
-from ...core.video.reader import find_images
+from ...core.video.reader import open_video
 from ...core.video.writer import OUTPUT_SUFFIXES
-from ..console import progress_bar, warn
+from ..batch import AgainOption, Batch, ClusterOption, ToOption, WorkersOption, is_many
+from ..console import print_result, progress_bar, warn
+from ..libraries import reading_project
 
 
 def command(
-    video: Annotated[
-        Path | None, typer.Argument(help="A video, a folder of frames or a still. By default, the project's.")
+    videos: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="VIDEO...",
+            help="Videos, stills, folders of frames, or folders of videos. By default, the project's.",
+        ),
     ] = None,
     court: Annotated[str | None, typer.Option(help=f"{', '.join(COURT_NAMES)}, or a template file.")] = None,
     size: Annotated[
@@ -37,64 +49,114 @@ def command(
     ] = None,
     clicks: Annotated[
         Path | None,
-        typer.Option(help="CSV: frame, x_px, y_px, then court_x_m and court_y_m, landmark or line."),
+        typer.Option(
+            help="CSV: frame, x_px, y_px, then court_x_m and court_y_m, landmark or line. "
+            "Or a folder with one for each video."
+        ),
     ] = None,
     project: Annotated[Path | None, typer.Option(help="Take the court, clicks and boxes from here.")] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help=".json, .csv or .npz. By default, JSON is printed.")
+        Path | None,
+        typer.Option("--output", "-o", help=".json, .csv or .npz, or a folder. By default, JSON is printed."),
     ] = None,
     paint: Annotated[bool, typer.Option(help="Refine the court on the painted lines.")] = True,
     paths: Annotated[
         Path | None, typer.Option(help="Also write the players' paths in metres, as CSV.")
     ] = None,
     tracks: Annotated[
-        Path | None, typer.Option(help="The players for --paths, from 'motrellis track'.")
+        Path | None, typer.Option(help="The players for --paths, as a file or a folder of them.")
     ] = None,
     overlay: Annotated[
         Path | None, typer.Option(help="Also write the video with the court drawn on it.")
     ] = None,
     stabilised: Annotated[Path | None, typer.Option(help="Also write it with the camera held still.")] = None,
     top_down: Annotated[Path | None, typer.Option(help="Also write it as seen from above.")] = None,
+    to: ToOption = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
+    again: AgainOption = False,
 ) -> None:
-    """Find the court's homography and the camera on every frame, from clicks on one or more."""
-    template, clicked, boxes = None, [], []
-    if project is not None:
-        with Project.open(project, read_only=True) as opened:
-            video = video or _clicked_video(opened)
-            if video is not None:
-                template, clicked = opened.court.template(video), opened.court.clicks(video)
-                boxes = opened.search.boxes(video)
-    if video is None:
-        raise MotrellisError("Give the video or still to calibrate.")
-    if not video.exists():
-        raise FileError(video, "there is no such file or folder")
-    template = _court(court, size, template)
-    clicked = read_clicks(clicks, template) if clicks else _stored(clicked, video, project)
+    """Find the court's homography and the camera on every frame, from clicks on one or more.
 
-    given = (clicks, project, tracks, Path(court) if court else None)
-    inputs = [video, *filter(None, given), *(find_images(video) if video.is_dir() else [])]
-    styles = {"overlay": overlay, "stabilised": stabilised, "top-down": top_down}
-    videos = {style: path for style, path in styles.items() if path}
-    _check_outputs(output, paths, list(videos.values()), inputs)
-    players = _players(video, tracks, boxes) if paths else None
+    With many videos, --paths and the three videos' options give an ending for each name, such as overlay.mp4.
+    """
+    wanted = {"paths": paths, "overlay": overlay, "stabilised": stabilised, "top-down": top_down}
+    extras = {what: path for what, path in wanted.items() if path}
+    with reading_project(project) as opened:
+        if not videos and opened and (shown := _clicked_video(opened)):
+            videos = [shown]
+        if not videos:
+            raise MotrellisError("Give the video or still to calibrate.")
+        if output is None and (cluster or is_many(videos, VIDEOS)):
+            raise MotrellisError("Give -o with a folder for the calibrations.")
+        batch = Batch(videos, VIDEOS, output, CALIBRATION_FORMATS, to) if output else None
+        many = bool(batch and batch.many)
+        if not many and not videos[0].exists():
+            raise FileError(videos[0], "there is no such file or folder")
+        given = [path for path in (clicks, project, tracks, Path(court) if court else None) if path]
+        named = _court(court, size, None) if court or not opened else None
+        if not clicks and not opened:
+            raise MotrellisError(
+                "Give --clicks with a CSV file, or --project with a project that has clicks."
+            )
+        _check_outputs(None if many else output, extras, [*given, *files_of(videos[0])], many)
 
-    with progress_bar("Calibrating") as progress:
-        calibration = calibrate_video(video, template, clicked, progress, use_paint=paint)
+        def plan(video: Path) -> "partial[Sequence[str]]":
+            template = named or _court(None, size, opened.court.template(video) if opened else None)
+            own_clicks = (
+                batch.companion(video, clicks, (".clicks.csv", ".csv"), shared=True) if batch else clicks
+            )
+            return partial(
+                _calibrate,
+                template=template,
+                clicks=read_clicks(own_clicks, template) if own_clicks else _stored(video, opened),
+                paint=paint,
+                extras={what: path.name if many else str(path.absolute()) for what, path in extras.items()},
+                tracks=batch.companion(video, tracks, (".npz", ".json", ".txt")) if batch else tracks,
+                boxes=opened.search.boxes(video) if opened and paths else [],
+            )
+
+        if batch:
+            batch.run("Calibrating", plan, workers, cluster, again, given)
+            return
+        with progress_bar("Calibrating") as progress:
+            remarks = plan(videos[0])(videos[0], None, progress)
+    for remark in remarks:
+        warn(remark)
+
+
+def _calibrate(
+    video: Path,
+    output: Path | None,
+    progress: Progress,
+    *,
+    template: Court,
+    clicks: list[Click],
+    paint: bool,
+    extras: dict[str, str],
+    tracks: Path | None,
+    boxes: list[Box],
+) -> Sequence[str]:
+    """Each of `extras` is a whole path, or an ending for the name of `output`."""
+    steps = (part_of(progress, step, step + 1, 1 + len(extras)) for step in range(1 + len(extras)))
+    players = _players(video, tracks, boxes, next(steps)) if "paths" in extras else None
+    calibration = calibrate_video(video, template, clicks, next(steps), use_paint=paint)
     if output is None:
-        sys.stdout.write(calibration_json(calibration, template))
+        print_result(calibration_json(calibration, template).rstrip("\n"))
     else:
-        export_calibration(calibration, template, output, inputs)
-    _summarise(calibration)
-    if paths and players:
-        if players.frame_count != len(calibration.frames):
+        export_calibration(calibration, template, output, [video])
+    for what, name in extras.items():
+        path = output.with_suffix(f".{name}") if output and not Path(name).is_absolute() else Path(name)
+        if what != "paths":
+            export_video(video, calibration, template, path, what, next(steps), [video])
+        elif players and players.frame_count == len(calibration.frames):
+            export_paths(calibration, players.people, players.boxes, path, [video])
+        elif players:
             raise MotrellisError(
                 f"The tracks have {players.frame_count} frames and the video has {len(calibration.frames)}. "
                 "Track this video."
             )
-        export_paths(calibration, players.people, players.boxes, paths, inputs)
-    for style, path in videos.items():
-        with progress_bar(f"Writing {path.name}") as progress:
-            export_video(video, calibration, template, path, style, progress, inputs)
+    return _remarks(calibration)
 
 
 def _clicked_video(project: Project) -> Path | None:
@@ -118,45 +180,53 @@ def _court(name: str | None, size: str | None, stored: Court | None) -> Court:
     return stored.resized(metres) if metres else stored
 
 
-def _stored(clicks: list[Click], video: Path, project: Path | None) -> list[Click]:
-    if project is None:
-        raise MotrellisError("Give --clicks with a CSV file, or --project with a project that has clicks.")
-    if not clicks:
-        raise FileError(project, f"it has no clicks on {video.name}; click the court there, or give --clicks")
-    return clicks
+def _stored(video: Path, project: Project | None) -> list[Click]:
+    assert project
+    if clicks := project.court.clicks(video):
+        return clicks
+    raise FileError(
+        project.path, f"it has no clicks on {video.name}; click the court there, or give --clicks"
+    )
 
 
-def _check_outputs(output: Path | None, paths: Path | None, videos: list[Path], inputs: list[Path]) -> None:
+def _check_outputs(output: Path | None, extras: dict[str, Path], inputs: list[Path], many: bool) -> None:
     """Before minutes of work, not after."""
-    wanted = [(output, CALIBRATION_FORMATS, "a calibration"), (paths, (".csv",), "paths")]
-    taken = {path.resolve() for path in inputs}
-    for path, suffixes, what in wanted + [(each, OUTPUT_SUFFIXES, "a video") for each in videos]:
-        if path is None:
-            continue
+    wanted = [(output, CALIBRATION_FORMATS, "a calibration")] if output else []
+    for what, path in extras.items():
+        wanted.append((path, (".csv",), "paths") if what == "paths" else (path, OUTPUT_SUFFIXES, "a video"))
+    taken = set() if many else {path.resolve() for path in inputs}
+    for path, suffixes, what in wanted:
         check_suffix(path, suffixes, what)
+        if many and len(path.parts) > 1:
+            raise FileError(
+                path, f"with many videos, give only an ending for their names, such as {path.name}"
+            )
         if not path.parent.is_dir():
             raise FileError(path, f"there is no folder {path.parent}; create it or choose another")
         if path.resolve() in taken:
             raise FileError(path, "this is also an input or another output; choose another name")
+        refuse_input(path, [] if many else inputs)
         taken.add(path.resolve())
 
 
-def _players(video: Path, tracks: Path | None, boxes: list[Box]) -> Tracks:
+def _players(video: Path, tracks: Path | None, boxes: list[Box], progress: Progress) -> Tracks:
     if tracks is not None:
-        return load_tracks(tracks)
+        with open_video(video) as opened:
+            return read_tracks(tracks, opened)
     from ...core.people.tracking import track_video  # The pose model's runtime is slow to import.
 
-    with progress_bar("Tracking") as progress:
-        return track_video(video, boxes, progress=progress)
+    return track_video(video, boxes, progress=progress)
 
 
-def _summarise(calibration: Calibration) -> None:
-    for warning in calibration.warnings:
-        warn(warning)
+def _remarks(calibration: Calibration) -> list[str]:
+    remarks = list(calibration.warnings)
     if len(calibration.frames) > 1:
-        warn(
+        remarks.append(
             f"Calibrated {calibration.known_count} of {len(calibration.frames)} frames. The worst is frame "
             f"{calibration.worst_frame()}, an estimated {np.nanmax(calibration.quality):.1f} px off."
         )
     if any(frame is not None and frame.camera is None for frame in calibration.frames):
-        warn("Where K, R and t are null beside a homography, the view does not reveal the focal length.")
+        remarks.append(
+            "Where K, R and t are null beside a homography, the view does not reveal the focal length."
+        )
+    return remarks

@@ -1,39 +1,54 @@
 import json
-from collections.abc import Sequence
+import math
+import re
+from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ...core.alignment.methods import DEFAULT_METHOD, METHODS, find_method
-from ...core.errors import EXPECTED_FAILURES, MotrellisError, describe
+from ...core.batch.answers import answers
+from ...core.batch.companions import BOX_ENDINGS, Companions
+from ...core.batch.executor import open_executor
+from ...core.batch.inputs import inputs_in
+from ...core.batch.stamps import anywhere
+from ...core.errors import EXPECTED_FAILURES, FileError, MotrellisError, describe
 from ...core.features.choices import DEFAULT_FEATURE
-from ...core.motion.loading import AUTOMATIC
-from ...core.people.boxes import read_boxes
-from ...core.people.tracks import Box
-from ...core.project.judgement_store import Asked
-from ...core.project.project import Project
-from ...core.project.search_options import SearchOptions
-from ...core.retrieval.guidance import Guidance
-from ...core.retrieval.query import FrameRange, Query
-from ...core.retrieval.results import Match, Results
-from ...core.retrieval.search import load_kernels, search
-from ...core.retrieval.snippet import export_match
-from ...core.retrieval.sources import open_query
-from ..console import printable, progress_bar, warn
+from ...core.project.search_request import QUERIES, SearchRequest
+from ...core.retrieval.index import share_index
+from ...core.retrieval.search import load_kernels
+from ...core.video.reader import VIDEO_SUFFIXES
+from ..batch import AgainOption, ClusterOption, WorkersOption, tally
+from ..console import print_result, progress_bar
 from ..libraries import FeaturesOption, index_library, reading_project
 from ..ranges import FramesOption, parse_range
+from ..searching import IndexName, Output, answer
+
+_SECONDS_A_QUERY = 0.1
 
 
 def command(
     queries: Annotated[
-        list[str] | None, typer.Argument(metavar="QUERY...", help="Videos, keypoint files (.npz) or takes.")
+        list[str] | None,
+        typer.Argument(metavar="QUERY...", help="Videos, keypoint files, takes, or folders of them."),
     ] = None,
-    library: Annotated[Path | None, typer.Option(help="A folder of BVH or ASF/AMC takes.")] = None,
+    library: Annotated[Path | None, typer.Option(help="A folder of takes.")] = None,
     frames: FramesOption = None,
     person: Annotated[int | None, typer.Option(help="Who to search for; by default the first.")] = None,
     boxes: Annotated[
-        Path | None, typer.Option(help="A CSV of frame,person,x,y,width,height to track from.")
+        Path | None,
+        typer.Option(
+            help="A CSV of frame,person,x,y,width,height to track from, or a folder with one a video."
+        ),
+    ] = None,
+    video: Annotated[Path | None, typer.Option(help="The video that a keypoint file was made from.")] = None,
+    fps: Annotated[
+        float | None, typer.Option(help="A keypoint file's frame rate, if it has no video.")
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="A keypoint file's picture size, if it has no video.")
     ] = None,
     method: Annotated[str, typer.Option(help=f"One of: {', '.join(METHODS)}.")] = DEFAULT_METHOD,
     features: FeaturesOption = DEFAULT_FEATURE,
@@ -65,107 +80,102 @@ def command(
             help="Use this project's video, library, ranges, boxes, pins, overrides, marks and labels."
         ),
     ] = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
+    again: AgainOption = False,
 ) -> None:
     """Find the stretches of mocap that move like each query. A lower score is closer."""
     find_method(method)
-    frame_range = parse_range(frames)
-    given_boxes = read_boxes(boxes) if boxes else []
-    failed = False
+    request = SearchRequest(
+        parse_range(frames), person, (), method, top, mirror, words, use_labels, perceptual, fps, _size(size)
+    )
     with reading_project(project) as opened:
         if not queries and opened and (stored := opened.query_take or opened.video_of("Search")):
             queries = [str(stored)]
         if not queries:
             raise MotrellisError("no query was given; name a video, a keypoint file or a take")
-        if export and len(queries) > 1:
-            raise MotrellisError("--export writes one match; give one query")
-        index = index_library(library, opened, features)
-        with progress_bar("Preparing the search"):
-            load_kernels(index, method)
-        # Pins, marks and labels name takes by their place in the project's own library.
-        own = opened if opened and opened.library == index.library.folder else None
-        if perceptual is None:
-            perceptual = own is None or SearchOptions.of(own.state).perceptual
-        intervals = own.labels.label_set().intervals if own else []
-        for name in queries:
-            source = Path(name)
-            try:
-                query = _open(source, frame_range, person, given_boxes, opened)
-                pins = own.search.all_pins(source) if own else {}
-                marks, earlier = own.judgements.about(Asked.of(query)) if own else ([], [])
-                guidance = Guidance(marks, earlier, intervals, words, perceptual, use_labels)
-                with progress_bar(f"Searching for {source.name}") as progress:
-                    results = search(index, query, method, top, mirror, progress, pins, guidance)
-                if not results.matches:
-                    raise MotrellisError(f"no take has all of the words {words!r}; give fewer")
-                if export:
-                    export_match(index.library, query, results.matches[0], export, warp)
-            except EXPECTED_FAILURES as error:
-                failed = True
-                warn(describe(error))
-                if as_json:
-                    print(json.dumps({"query": name, "error": describe(error)}), flush=True)
-                continue
-            text = (
-                json.dumps(_record(name, query, results, paths)) if as_json else _table(name, query, results)
+        names = [name for query in queries for name in _names_in(query)]
+        if len(names) > 1 and (export or video):
+            raise MotrellisError(
+                f"--{'export' if export else 'video'} is for one query, and {len(names):,} were given"
             )
-            print(text, flush=True)
-    if failed:
-        raise typer.Exit(1)
-
-
-def _open(
-    source: Path, frames: FrameRange | None, person: int | None, boxes: Sequence[Box], project: Project | None
-) -> Query:
-    overrides = AUTOMATIC
-    if project:
-        frames = frames or project.search.range(source)
-        shown = project.video_of("Search")
-        if person is None and shown and shown.resolve() == source.resolve():
-            person = project.state.get("person")
-        boxes = boxes or project.search.boxes(source)
-        overrides = project.overrides.all(source.parent).get(source.name, AUTOMATIC)
-    with progress_bar(f"Reading {source.name}") as progress:
-        return open_query(source, frames, person, boxes, overrides, progress)
-
-
-def _record(name: str, query: Query, results: Results, paths: bool) -> dict[str, Any]:
-    return {
-        "query": name,
-        "frames": [query.start, query.stop],
-        "seconds": round(results.seconds, 4),
-        "nothing_close": results.nothing_close,
-        "matches": [
-            _fields(match) | ({"path": match.path.tolist()} if paths else {}) for match in results.matches
-        ],
-    }
-
-
-def _fields(match: Match) -> dict[str, Any]:
-    return {
-        "take": match.take,
-        "file": match.file,
-        "score": round(match.score, 6),
-        "start": match.start,
-        "stop": match.stop,
-        "mirrored": match.mirrored,
-        "azimuth_deg": match.view.azimuth_deg,
-        "polar_deg": match.view.polar_deg,
-        "description": match.description,
-        "copies": match.copies,
-    }
-
-
-def _table(name: str, query: Query, results: Results) -> str:
-    lines = [f"{name}, frames {query.start}:{query.stop}"]
-    if results.nothing_close:
-        lines.append("Nothing in the library is close. These are the least distant takes.")
-    width = max(len(match.file) for match in results.matches)
-    lines.append(f"rank  score  {'take':<{width}}  {'frames':<11}  azimuth")
-    for place, match in enumerate(results.matches, 1):
-        remarks = [match.description, "(mirrored)" * match.mirrored]
-        remarks += [f"(also {', '.join(match.copies)})"] if match.copies else []
-        lines.append(
-            f"{place:>4}  {match.score:5.3f}  {match.file:<{width}}  {f'{match.start}:{match.stop}':<11}  "
-            f"{match.azimuth_deg:>7.0f}  {' '.join(filter(None, remarks))}".rstrip()
+        if boxes and not boxes.exists():
+            raise FileError(boxes, "there is no such file or folder")
+        index = index_library(library, opened, features, workers, cluster)
+    with progress_bar("Preparing the search"):
+        load_kernels(index, method)
+    share_index(index)
+    companions = Companions([Path(name) for name in names], [Path(query) for query in queries])
+    calls = [
+        partial(
+            answer,
+            name,
+            Path(name),
+            request,
+            IndexName.of(index),
+            Output(as_json, paths, warp),
+            boxes=companions.find(Path(name), boxes, BOX_ENDINGS) if boxes and boxes.is_dir() else boxes,
+            video=video,
+            project=project,
+            export=export,
         )
-    return printable(lines)
+        for name in names
+    ]
+    if len(calls) > 1 or cluster:
+        _answer_all(names, calls, as_json, workers, cluster, again)
+        return
+    try:
+        with progress_bar(f"Searching for {Path(names[0]).name}") as progress:
+            text = calls[0](progress=progress)
+    except EXPECTED_FAILURES as error:
+        _print_failure(names[0], describe(error), as_json)
+        raise
+    print(text, flush=True)
+
+
+def _answer_all(
+    names: list[str],
+    calls: list[partial[str]],
+    as_json: bool,
+    workers: int | None,
+    cluster: str | None,
+    again: bool,
+) -> None:
+    # A video takes seconds to track, and a damaged one can crash the decoder.
+    videos = any(Path(name).suffix.lower() in VIDEO_SUFFIXES or Path(name).is_dir() for name in names)
+    seconds = math.inf if videos or workers else len(calls) * _SECONDS_A_QUERY
+    with (
+        tally(len(calls)) as count,
+        open_executor(workers, cluster) as executor,
+        progress_bar("Searching") as progress,
+        closing(answers(list(map(anywhere, calls)), executor.for_seconds(seconds), progress, again)) as found,
+    ):
+        for name, (outcome, earlier) in zip(names, found, strict=True):
+            error = outcome.error and outcome.error.replace(str(Path(name).absolute()), name)
+            if error is None:
+                print_result(outcome.value or "")
+            else:
+                _print_failure(name, error, as_json)
+            if earlier:
+                count.resumed += 1
+            else:
+                count.add(name, error)
+
+
+def _print_failure(name: str, error: str, as_json: bool) -> None:
+    if as_json:
+        print_result(json.dumps({"query": name, "error": error}))
+
+
+def _names_in(query: str) -> list[str]:
+    """A file keeps the spelling that it was given in, by which scripts find its line."""
+    found = inputs_in(Path(query), QUERIES)
+    return [query] if found == [Path(query)] else list(map(str, found))
+
+
+def _size(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if found := re.fullmatch(r"\s*([1-9]\d{0,5})\s*[xX×]\s*([1-9]\d{0,5})\s*", text):
+        return int(found[1]), int(found[2])
+    raise MotrellisError(f"--size {text} is not a width and height in pixels, such as 1920x1080")

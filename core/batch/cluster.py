@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 
 import distributed
 
-from ..errors import MotrellisError
-from .executor import Executor
+from .executor import ClusterError, Executor
 from .workers import Workers
 
 T = TypeVar("T")
@@ -28,7 +27,7 @@ class Cluster(Workers):
         try:
             self._client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise MotrellisError(
+            raise ClusterError(
                 f"no Dask scheduler answers at {address}; give the address that 'dask scheduler' prints"
             ) from error
         self._pool = self._client.get_executor(pure=False)
@@ -72,7 +71,7 @@ class Cluster(Workers):
         if threads:
             self._staffed_at = now
         elif now - self._staffed_at > _DESERTED_SECONDS:
-            raise MotrellisError(
+            raise ClusterError(
                 f"the cluster at {self._address} has had no worker for ten minutes; start some and run again"
             )
 
@@ -84,11 +83,11 @@ class Cluster(Workers):
         theirs = self._client.run(importlib.metadata.version, "motrellis", workers=workers, on_error="return")
         for worker, version in theirs.items():
             if isinstance(version, str | ImportError) and version != ours:
-                raise MotrellisError(f"the worker at {worker} lacks Motrellis {ours}; install it there")
+                raise ClusterError(f"the worker at {worker} lacks Motrellis {ours}; install it there")
         self._checked.update(workers)
 
-    def _lost(self) -> MotrellisError:
-        return MotrellisError(f"the cluster at {self._address} was lost; start it and run this again")
+    def _lost(self) -> ClusterError:
+        return ClusterError(f"the cluster at {self._address} was lost; start it and run this again")
 
     def close(self) -> None:
         with suppress(OSError):

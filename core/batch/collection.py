@@ -8,7 +8,6 @@ import os
 import shutil
 import time
 import uuid
-from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,10 +16,11 @@ from pathlib import Path
 
 from ..errors import EXPECTED_FAILURES, FileError, MotrellisError, describe
 from ..progress import Progress, no_progress
+from .companions import Companions
 from .executor import Executor, Outcome
-from .inputs import Kind, find_inputs, names_of, spelling, whole
+from .inputs import Kind, find_inputs, whole
 from .journal import sole_use
-from .outputs import OutputFolder
+from .outputs import RECORDS, OutputFolder
 from .stamps import Stamps, anywhere, files_of, paths_in
 
 Work = partial[Sequence[str]]
@@ -57,24 +57,7 @@ class Collection:
         self._kind, self._folder, self._suffix = kind, folder, suffix
         earlier = OutputFolder(folder)
         self.sources = [path for path in find_inputs(given, kind) if path in given or not earlier.holds(path)]
-        self._names = dict(zip(self.sources, names_of(self.sources, given), strict=True))
-        self._stems = Counter(spelling(name.name) for name in self._names.values())
-        self._companions: dict[Path, OutputFolder] = {}
-
-    def companion(self, source: Path, folder: Path, suffixes: Sequence[str]) -> Path | None:
-        """The file in `folder` that was made from `source`, or else is named as it is."""
-        if folder not in self._companions:
-            self._companions[folder] = OutputFolder(folder)
-        made = self._companions[folder]
-        if (path := made.made_from(source, suffixes)) and path.is_file():
-            return path
-        name = self._names[source]
-        names = [name, Path(name.name)] if self._stems[spelling(name.name)] == 1 else [name]
-        files = (Path(f"{name}{suffix}") for name in names for suffix in suffixes)
-        return next(
-            (folder / file for file in files if (folder / file).is_file() and made.is_free(file, source)),
-            None,
-        )
+        self.companions = Companions(self.sources, given)
 
     def run(
         self,
@@ -82,15 +65,15 @@ class Collection:
         executor: Executor,
         progress: Progress = no_progress,
         again: bool = False,
+        read: Sequence[Path] = (),
     ) -> Generator[Finished]:
         """`plan` gives each source's work. Its arguments, and the files they name, decide what is redone."""
-        outputs = OutputFolder(self._folder)
-        with sole_use(outputs.records, self._folder):
-            stages = whole(outputs.records / "staging")
+        with sole_use(self._folder / RECORDS, self._folder):
+            stages = whole(self._folder / RECORDS / "staging")
             shutil.rmtree(stages, ignore_errors=True)
             stages.mkdir(exist_ok=True)
             try:
-                yield from self._run(plan, executor, progress, again, OutputFolder(self._folder), stages)
+                yield from self._run(plan, executor, progress, again, {*read, *self.sources}, stages)
             finally:
                 shutil.rmtree(stages, ignore_errors=True)
 
@@ -100,15 +83,16 @@ class Collection:
         executor: Executor,
         progress: Progress,
         again: bool,
-        outputs: OutputFolder,
+        read: set[Path],
         stages: Path,
     ) -> Iterator[Finished]:
-        stamps, jobs, read = Stamps(outputs.holds), [], set(self.sources)
+        outputs = OutputFolder(self._folder)
+        stamps, jobs = Stamps(outputs.holds), []
         for source in self.sources:
             progress(0, 0)
             try:
                 self._check(source)
-                output = outputs.claim(source, self._names[source], self._suffix)
+                output = outputs.claim(source, self.companions.names[source], self._suffix)
                 work = anywhere(plan(source))
                 stamp = stamps.of(work, [whole(source)])
             except EXPECTED_FAILURES as error:
@@ -138,7 +122,7 @@ class Collection:
     def _check(self, source: Path) -> None:
         if not source.exists():
             raise FileError(source, "there is no such file or folder")
-        if source.is_dir() and not (self._kind.frames and any(source.iterdir())):
+        if source.is_dir() and not self._kind.pick(source, list(source.iterdir())):
             raise FileError(source, f"this folder holds no {self._kind.plural}")
 
 

@@ -1,13 +1,19 @@
 """The one interface through which work runs: in this process, in local workers or on a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from ..errors import EXPECTED_FAILURES, Cancelled, MotrellisError, describe
 
 T = TypeVar("T")
+
+_BUNDLE_SECONDS = 0.25
+
+
+class ClusterError(MotrellisError):
+    """No input can go on, since the workers cannot be had."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,25 @@ def attempt(place: int, call: Callable[[], T]) -> Outcome[T]:
         return Outcome(place, error=f"unexpected {type(error).__name__}: {error}")
 
 
+def bundles(items: Sequence[T], seconds: Sequence[float]) -> list[list[T]]:
+    """Small items in groups, each worth the cost of sending it to a worker."""
+    groups: list[list[T]] = []
+    load = _BUNDLE_SECONDS
+    for item, cost in zip(items, seconds, strict=True):
+        if load >= _BUNDLE_SECONDS:
+            groups.append([])
+            load = 0
+        groups[-1].append(item)
+        load += cost
+    return groups
+
+
+@contextmanager
+def given_or_local(executor: Executor | None) -> Iterator[Executor]:
+    with nullcontext(executor) if executor else open_executor() as chosen:
+        yield chosen
+
+
 @contextmanager
 def open_executor(workers: int | None = None, cluster: str | None = None) -> Iterator[Executor]:
     """The Dask cluster at an address, or else local workers, by default one a core, started when needed."""
@@ -69,11 +94,11 @@ def open_executor(workers: int | None = None, cluster: str | None = None) -> Ite
             yield local
         return
     if workers is not None:
-        raise MotrellisError("a cluster has its own number of workers; give --workers or --cluster, not both")
+        raise ClusterError("a cluster has its own number of workers; give --workers or --cluster, not both")
     try:
         from .cluster import Cluster
     except ImportError as error:
-        raise MotrellisError(
+        raise ClusterError(
             'a cluster needs Dask; install it with: pip install "dask[distributed]"'
         ) from error
     with Cluster(cluster) as remote:

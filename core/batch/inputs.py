@@ -3,11 +3,11 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..motion.loading import TAKE_SUFFIXES
+from ..motion.loading import takes_among
 from ..video.reader import IMAGE_SUFFIXES, VIDEO_SUFFIXES
 
 
@@ -16,14 +16,26 @@ class Kind:
     """What a command looks for in a folder."""
 
     plural: str
-    suffixes: Collection[str]
-    frames: bool = False
-    """Whether a folder of images is one input."""
+    pick: Callable[[Path, list[Path]], list[Path]]
+    """The inputs among the files directly in a folder; or the folder itself, if it is one input."""
 
 
-VIDEOS = Kind("videos", VIDEO_SUFFIXES, frames=True)
-TAKES = Kind("takes", TAKE_SUFFIXES)
-QUERIES = Kind("videos, track files or takes", {*VIDEO_SUFFIXES, *TAKE_SUFFIXES, ".npz"}, frames=True)
+def with_suffix(files: Iterable[Path], suffixes: Collection[str]) -> list[Path]:
+    return [file for file in files if file.suffix.lower() in suffixes]
+
+
+def _videos(folder: Path, files: list[Path]) -> list[Path]:
+    # One picture among other files is a cover or a logo.
+    is_frames = len(with_suffix(files, IMAGE_SUFFIXES)) > 1
+    return with_suffix(files, VIDEO_SUFFIXES) or [folder] * is_frames
+
+
+def _takes(folder: Path, files: list[Path]) -> list[Path]:
+    return takes_among(files)
+
+
+VIDEOS = Kind("videos", _videos)
+TAKES = Kind("takes", _takes)
 
 
 def walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
@@ -43,14 +55,9 @@ def inputs_in(path: Path, kind: Kind) -> list[Path]:
     """`[path]` for a file or a folder of frames, and for a path that has nothing, which then fails."""
     if not path.is_dir():
         return [path]
-    found: list[Path] = []
-    for folder, names in walk(path):
-        wanted = [folder / name for name in names if Path(name).suffix.lower() in kind.suffixes]
-        images = sum(Path(name).suffix.lower() in IMAGE_SUFFIXES for name in names)
-        has_video = any(file.suffix.lower() in VIDEO_SUFFIXES for file in wanted)
-        # One picture among other files is a cover or a logo.
-        is_frames = kind.frames and not has_video and images > max(len(wanted), 1)
-        found += [folder] if is_frames else wanted
+    found = [
+        each for folder, names in walk(path) for each in kind.pick(folder, [folder / name for name in names])
+    ]
     return found or [path]
 
 

@@ -30,9 +30,6 @@ class Journal:
         with self._path.open("a", encoding="utf-8") as file:
             file.write("\n" + json.dumps([key, record]))
 
-    def clear(self) -> None:
-        self._path.unlink(missing_ok=True)
-
 
 @contextmanager
 def sole_use(folder: Path, shown: Path) -> Iterator[None]:

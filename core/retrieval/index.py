@@ -1,7 +1,10 @@
 """The features of every take in a library, in a memory-mapped file that is updated take by take."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -9,15 +12,23 @@ import numpy as np
 from .. import cache
 from ..alignment.scoring import ReadFrames
 from ..arrays import Floats, Ints
+from ..batch.executor import IN_PROCESS, Executor, bundles, given_or_local
 from ..errors import FileError
 from ..features.choices import DEFAULT_FEATURE, load_feature
 from ..features.feature import Feature
 from ..features.joined import JoinedFeature
+from ..motion.take import Overrides
 from ..progress import Progress, no_progress
 from .library import Library, LibraryTake, cache_entry
 from .store import Stored, open_store
 
 _SAMPLES_AT_ONCE = 2048
+# Roughly, on one core. A joined feature is only copied from its parts.
+_SECONDS_A_SAMPLE = {"encoder": 1e-5, "pose": 5e-5, "trajectories": 3e-4}
+# A take with more is described here, piece by piece.
+_SENT_BYTES = 64e6
+
+_shared: "Index | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,31 +62,93 @@ def open_index(
     progress: Progress = no_progress,
     feature: Feature | None = None,
     only: Sequence[LibraryTake] | None = None,
+    executor: Executor | None = None,
 ) -> Index:
     """Describe the takes that the index lacks. Work that was interrupted goes on from where it stopped.
 
     With `only`, just those takes are sure to be there; what is stored of the others is kept.
+    Many takes are described by `executor`, or else by local workers.
     """
     if not library.takes:
-        raise FileError(library.folder, "it holds no readable takes; choose a folder of BVH or ASF/AMC files")
+        raise FileError(library.folder, "it holds no readable takes; choose a folder of motion files")
     feature = feature or load_feature(DEFAULT_FEATURE)
     parts = feature.parts if isinstance(feature, JoinedFeature) else ()
-    stored_parts = [open_index(library, progress, part, only).stored for part in parts]
+    stored_parts = [open_index(library, progress, part, only, executor).stored for part in parts]
     entry = cache_entry(library.folder)
-    bodies = {take.motion: library.body(take) for take in only or library.takes}
-    with open_store(
-        entry / f"index-{feature.name}", feature.version, feature.shape, np.int8, progress
-    ) as store:
-        lacking = {motion: body for motion, body in bodies.items() if motion not in store}
+    with (
+        open_store(
+            entry / f"index-{feature.name}", feature.version, feature.shape, np.int8, progress
+        ) as store,
+        given_or_local(executor) as executor,
+    ):
+        lacking = {
+            take.motion: library.body(take) for take in only or library.takes if take.motion not in store
+        }
         done, total = 0, sum(map(len, lacking.values()))
+        for motion, rows in _described_elsewhere(lacking, feature, executor, lambda: progress(done, total)):  # noqa: B023
+            store.add(motion, [rows])
+            library.bodies.release()
+            done += len(rows)
         for motion, body in lacking.items():
-            known = [part[motion] for part in stored_parts]
-            store.add(motion, _packed(body, feature, known, lambda sample: progress(done + sample, total)))  # noqa: B023
-            done += len(body)
+            if motion not in store:
+                known = [part[motion] for part in stored_parts]
+                store.add(
+                    motion,
+                    _packed(body, feature, known, lambda sample: progress(done + sample, total)),  # noqa: B023
+                )
+                for stored in (library.bodies, *stored_parts):
+                    stored.release()
+                done += len(body)
         stored = store.keep(take.motion for take in library.takes if take.motion in store)
     if store.grew:
         cache.trim(keep=entry)
     return Index(library, feature, stored)
+
+
+def shared_index(
+    folder: Path, overrides: Mapping[str, Overrides], features: str, state: str | None = None
+) -> Index:
+    """For work in a worker. Given the `Library.state` that it must have, the index is opened only once."""
+    feature, index = load_feature(features), _shared
+    if not (
+        index and (index.library.folder, index.library.state) == (folder, state) and index.feature is feature
+    ):
+        library = Library.open(folder, overrides, executor=IN_PROCESS)
+        if state and library.state != state:
+            raise FileError(folder, "its takes have changed since this run began; run it again")
+        index = open_index(library, feature=feature, executor=IN_PROCESS)
+        share_index(index)
+    return index
+
+
+def share_index(index: Index) -> None:
+    """Spares work that stays in this process from opening it again."""
+    global _shared
+    _shared = index
+
+
+def _described_elsewhere(
+    bodies: Mapping[str, Floats], feature: Feature, executor: Executor, waiting: Callable[[], None]
+) -> Iterator[tuple[str, Ints]]:
+    """Those that are worth sending to workers. Any that fail there are left for the caller."""
+    if feature.name not in _SECONDS_A_SAMPLE or feature is not load_feature(feature.name):
+        return
+    most_samples = _SENT_BYTES / math.prod(feature.shape)
+    motions = [motion for motion, body in bodies.items() if len(body) <= most_samples]
+    seconds = [len(bodies[motion]) * _SECONDS_A_SAMPLE[feature.name] for motion in motions]
+    executor = executor.for_seconds(sum(seconds))
+    if executor is IN_PROCESS:
+        return
+    groups = bundles(motions, seconds)
+    calls = [partial(_describe_all, [bodies[motion] for motion in group], feature.name) for group in groups]
+    for outcome in executor.run(calls, waiting):
+        yield from zip(groups[outcome.place], outcome.value or (), strict=False)
+
+
+def _describe_all(bodies: list[Floats], features: str) -> list[Ints]:
+    return [
+        np.concatenate([*_packed(body, load_feature(features), (), lambda sample: None)]) for body in bodies
+    ]
 
 
 def _packed(

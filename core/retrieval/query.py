@@ -73,7 +73,7 @@ class Query:
         cls, source: Path, tracks: "Tracks", person: int | None = None, frames: FrameRange | None = None
     ) -> "Query":
         """Frames at either end that lack the person are left out. With no `person`, it is the first."""
-        start, stop = _checked(source, frames, 0, tracks.frame_count)
+        start, stop = checked_range(source, frames, 0, tracks.frame_count)
         try:
             seen = start + np.flatnonzero(tracks.present(person)[start:stop])
         except MotrellisError as error:
@@ -97,12 +97,12 @@ class Query:
 
     @classmethod
     def from_take(cls, source: Path, take: "Take", frames: FrameRange | None = None) -> "Query":
-        start, stop = _checked(source, frames, take.first_frame, take.frame_count)
+        start, stop = checked_range(source, frames, take.first_frame, take.frame_count)
         _check_duration(source, (stop - start) / take.fps)
         # Sampling from the take's start, as the library does, lets a range match itself frame for frame.
         sampled = sample_frames(take.frame_count, take.fps, take.first_frame)
         within, around = _samples_in(sampled, start, stop)
-        origin = Projection(take.body(sampled[around]), _three_quarter_view(take.body(sampled[within])))
+        origin = Projection(take.body(sampled[around]), three_quarter_view(take.body(sampled[within])))
         keypoints = np.insert(project(origin.body, origin.view), 2, 1.0, axis=-1)
         lead, times = within.start - around.start, np.arange(take.frame_count) / take.fps
         return cls(source, start, stop, sampled[within], keypoints, lead, origin, times=times)
@@ -117,7 +117,7 @@ def _samples_in(sampled: Ints, start: int, stop: int) -> tuple[slice, slice]:
     return slice(first, last), slice(max(first - _SURROUNDING_SAMPLES, 0), last + _SURROUNDING_SAMPLES)
 
 
-def _checked(source: Path, frames: FrameRange | None, first: int, frame_count: int) -> FrameRange:
+def checked_range(source: Path, frames: FrameRange | None, first: int, frame_count: int) -> FrameRange:
     """A range may run past the end, since video headers often overstate the number of frames."""
     start, stop = frames or (0, frame_count)
     stop = min(stop, frame_count)
@@ -136,7 +136,7 @@ def _check_duration(source: Path, seconds: float) -> None:
         )
 
 
-def _three_quarter_view(body: Floats) -> View:
+def three_quarter_view(body: Floats) -> View:
     """The indexed view nearest to half-way between front and side, where both kinds of movement show."""
     facing = np.angle(np.exp(1j * np.radians(heading(body))).sum(), deg=True)
     wanted = View(float(facing) + 45, 70.0).axes()[2]

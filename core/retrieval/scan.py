@@ -1,6 +1,5 @@
 """The scan: score descriptions of a query against every view of many motions."""
 
-import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -12,7 +11,7 @@ from ..alignment.scoring import score_lanes
 from ..arrays import Floats, Ints
 from ..errors import Cancelled
 from ..progress import Progress, no_progress
-from ..threads import one_library_thread
+from ..threads import cores, one_library_thread
 from .index import Index
 
 _LANES = 144
@@ -46,12 +45,13 @@ def scan(
             return read(start, stop)
 
         scores = score_lanes(queries, read_unless_abandoned, lane_lengths, method)
+        index.stored.release()
         return scores.reshape(len(queries), len(group), views).swapaxes(0, 1)
 
     scores = np.empty((len(spans), len(queries), views), np.float32)
     done, total = 0, int(lengths.sum())
     groups = _groups(lengths, max(1, _LANES // views))
-    threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
+    threads = threads or min(cores(), _MOST_THREADS)
     # Each thread multiplies matrices that fit its own cache; threads within BLAS would only get in the way.
     with one_library_thread(), ThreadPoolExecutor(threads) as pool:
         try:

@@ -5,6 +5,7 @@ reader's mapping never changes under it, and a killed writer loses only the rows
 """
 
 import math
+import mmap
 import os
 import time
 import uuid
@@ -23,6 +24,7 @@ from ..files import replacing
 from ..progress import Progress
 
 _COMMIT_SECONDS = 2.0
+_RESIDENT_BYTES = 400e6
 _MANIFEST, _LOCK = "manifest.json", "lock"
 
 
@@ -43,9 +45,18 @@ class Stored:
 
     rows: NDArray[Any]
     spans: dict[str, tuple[int, int]]
+    mapping: mmap.mmap | None = None
 
     def __getitem__(self, key: str) -> NDArray[Any]:
         return self.rows[slice(*self.spans[key])]
+
+    def release(self) -> None:
+        """Let go of the pages that were read, so that a pass over a large file never holds all of it.
+
+        The system's file cache keeps them while it has room, so reading them again costs little.
+        """
+        if self.mapping and len(self.mapping) > _RESIDENT_BYTES and hasattr(mmap, "MADV_DONTNEED"):
+            self.mapping.madvise(mmap.MADV_DONTNEED)
 
 
 class Store:
@@ -94,7 +105,7 @@ class Store:
         spans = {key: self._manifest.spans[key] for key in keys}
         if 2 * sum(stop - start for start, stop in spans.values()) < self._row_count:
             self._compact(spans)
-        return Stored(self._mapped(), dict(self._manifest.spans))
+        return self._mapped()
 
     def commit(self) -> None:
         if not self._unsaved:
@@ -123,22 +134,25 @@ class Store:
                 return manifest
         return _Manifest(layout=layout)
 
-    def _mapped(self) -> NDArray[Any]:
-        shape = (self._row_count, *self._row_shape)
+    def _mapped(self) -> Stored:
+        shape, spans = (self._row_count, *self._row_shape), dict(self._manifest.spans)
         if not self._row_count:
-            return np.empty(shape, self._dtype)
-        return np.asarray(np.memmap(self._path, self._dtype, "r", shape=shape))
+            return Stored(np.empty(shape, self._dtype), spans)
+        with self._path.open("rb") as file:
+            mapping = mmap.mmap(file.fileno(), self._row_count * self._row_bytes, access=mmap.ACCESS_READ)
+        return Stored(np.frombuffer(mapping, self._dtype).reshape(shape), spans, mapping)
 
     def _compact(self, spans: dict[str, tuple[int, int]]) -> None:
-        rows = self._mapped()
+        stored = self._mapped()
         compacted = _Manifest(layout=self._manifest.layout, notes=self._manifest.notes)
         row_count = 0
         with (self._folder / compacted.file).open("wb") as file:
             for key, (start, stop) in spans.items():
-                file.write(rows[start:stop].data)
+                file.write(stored[key].data)
+                stored.release()
                 compacted.spans[key] = (row_count, row_count + stop - start)
                 row_count += stop - start
-        del rows
+        del stored
         self._manifest, self._row_count, self._unsaved = compacted, row_count, True
         self.commit()
         self._remove_leftovers()

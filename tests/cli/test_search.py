@@ -34,7 +34,7 @@ def lines(outcome):
 def test_index_counts_the_takes_and_names_a_bad_file(cli, library):
     written(library / "bad.bvh", "HIERARCHY\nROOT Hips\n{\nOFFSET 0 zero 0\n")
     outcome = cli("index", library)
-    assert outcome.status == 0
+    assert outcome.status == 1
     assert "Takes: 6" in outcome.out and "copies among them: 1; files skipped: 1" in outcome.out
     assert "bad.bvh, line 4" in outcome.err
 

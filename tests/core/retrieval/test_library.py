@@ -10,7 +10,7 @@ from motrellis.core.errors import FileError
 from motrellis.core.motion.loading import load_take, save_take
 from motrellis.core.motion.retime import at_rate
 from motrellis.core.motion.take import Overrides
-from motrellis.core.retrieval import library as library_module
+from motrellis.core.retrieval import reading
 from motrellis.core.retrieval.library import Library
 from motrellis.core.tables import read_table
 from support.libraries import performance, write_library
@@ -31,7 +31,7 @@ def parsed(monkeypatch):
         names.append(path.name)
         return load_take(path, overrides)
 
-    monkeypatch.setattr(library_module, "load_take", watched)
+    monkeypatch.setattr(reading, "load_take", watched)
     return names
 
 

@@ -1,0 +1,1 @@
+"""Checks an installation. Packages are imported only inside a check, since any may be the fault."""
