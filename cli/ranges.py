@@ -13,11 +13,11 @@ FramesOption = Annotated[
 ]
 
 
-def parse_range(text: str | None) -> tuple[int, int] | None:
+def parse_range(text: str | None, option: str = "--frames") -> tuple[int, int] | None:
     if text is None:
         return None
     if found := re.fullmatch(r"\s*(\d{0,18})\s*:\s*(\d{0,18})\s*", text):
         start, stop = int(found[1] or 0), int(found[2] or sys.maxsize)
         if start < stop:
             return start, stop
-    raise MotrellisError(f"--frames {text} is not a range; give A:B with A less than B, such as 10:60")
+    raise MotrellisError(f"{option} {text} is not a range; give A:B with A less than B, such as 10:60")

@@ -32,10 +32,14 @@ def laid_over(poses: Floats, truth: Floats) -> Floats:
     """Each pose turned, scaled and shifted onto its truth by least squares (Procrustes), never mirrored."""
     centre = truth[..., LIMBS, :].mean(axis=-2, keepdims=True)
     centred = poses - poses[..., LIMBS, :].mean(axis=-2, keepdims=True)
-    limbs = centred[..., LIMBS, :]
-    left, sizes, right = np.linalg.svd(limbs.mT @ (truth[..., LIMBS, :] - centre))
-    handed = np.sign(np.linalg.det(left @ right))
-    left[..., -1] *= handed[..., None]
-    sizes[..., -1] *= handed
-    scale = sizes.sum(axis=-1) / np.maximum((limbs**2).sum(axis=(-2, -1)), 1e-20)
-    return np.asarray(centre + scale[..., None, None] * centred @ left @ right)
+    turned = centred @ best_rotation(centred[..., LIMBS, :], truth[..., LIMBS, :] - centre)
+    limbs = turned[..., LIMBS, :]
+    products = (limbs * (truth[..., LIMBS, :] - centre)).sum(axis=(-2, -1), keepdims=True)
+    return np.asarray(centre + turned * products / (limbs**2).sum(axis=(-2, -1), keepdims=True).clip(1e-20))
+
+
+def best_rotation(points: Floats, target: Floats) -> Floats:
+    """(..., 3, 3) such that `points @ rotation` is nearest to `target`, both (..., N, 3)."""
+    left, _, right = np.linalg.svd(points.mT @ target)
+    left[..., -1] *= np.sign(np.linalg.det(left @ right))[..., None]
+    return np.asarray(left @ right)

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..comparison.distances import LIMBS, aligned_joint_errors, hips, joint_errors
+from ..comparison.distances import LIMBS, aligned_joint_errors, best_rotation, hips, joint_errors
+from ..comparison.metric import PoseMetric, shipped_metric
+from ..comparison.posture import with_trunk
 from ..court.camera import Camera
-from ..geometry.body import LEFT_ANKLE, LEFT_HIP, LEFT_SHOULDER, RIGHT_ANKLE, RIGHT_SHOULDER, stature
+from ..geometry.body import LEFT_ANKLE, LEFT_HIP, RIGHT_ANKLE, RIGHT_SHOULDER, stature
 from ..geometry.timing import MATCH_FPS, interpolate
 
 TORSO_PX = 100
@@ -44,6 +46,13 @@ class Motion:
         axes = np.stack([right, np.cross(sight, right), sight], axis=1)
         return Motion((seen - hips(seen)) @ (axes / np.linalg.norm(axes, axis=-1, keepdims=True)).mT, world)
 
+    @staticmethod
+    def turned_like(world: Floats, poses: Floats) -> "Motion":
+        """In the axes of other poses, by the one rotation that fits all the frames best."""
+        both = np.stack([world - hips(world), poses - hips(poses)])[:, :, LIMBS].reshape(2, -1, 3)
+        own, other = both[:, np.isfinite(both).all(axis=(0, 2))]
+        return Motion(world @ best_rotation(own, other), world)
+
 
 @dataclass(frozen=True, eq=False)
 class Errors:
@@ -55,6 +64,7 @@ class Errors:
     """(N, 12) after Procrustes alignment."""
     picture_px: Floats = field(repr=False)
     """(N, 12) across the line of sight, at equal body size."""
+    perceptual: Floats = field(repr=False)
     acceleration_m_s2: Floats = field(repr=False)
     slide_mm_s: Floats = field(repr=False)
     """The speed over the floor of an estimated ankle, wherever the true one is planted."""
@@ -66,7 +76,13 @@ class Errors:
         return Errors(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Errors)))
 
 
-def measure(estimate: Motion, truth: Motion, times: Floats, scored: Bools | None = None) -> Errors:
+def measure(
+    estimate: Motion,
+    truth: Motion,
+    times: Floats,
+    scored: Bools | None = None,
+    metric: PoseMetric | None = None,
+) -> Errors:
     """A frame without an estimate is scored with the clip's mean pose, never dropped."""
     known = np.isfinite(truth.poses[:, LIMBS]).all(axis=(1, 2))
     scored = known if scored is None else known & scored
@@ -77,10 +93,13 @@ def measure(estimate: Motion, truth: Motion, times: Floats, scored: Bools | None
     bends = np.diff(_evenly((poses - true)[:, LIMBS], times), 2, axis=0) * MATCH_FPS**2
     bends = np.linalg.norm(bends, axis=-1).mean(axis=-1)
     poses, true = poses[scored], true[scored]
+    upright = true if truth.world is None else (truth.world - hips(truth.world))[scored]
+    to_world = best_rotation(true[:, LIMBS], upright[:, LIMBS])
     return Errors(
         1000 * joint_errors(poses, true),
         1000 * aligned_joint_errors(poses, true),
         _picture_errors(poses, true),
+        (metric or shipped_metric()).distances(with_trunk(poses @ to_world), with_trunk(upright)),
         bends[np.isfinite(bends)],
         _slides(estimate.world, truth.world, times, scored),
         lost[scored],
@@ -97,15 +116,9 @@ def _picture_errors(poses: Floats, true: Floats) -> Floats:
     if not len(true):
         return joint_errors(poses, true)
     torso = np.median(np.linalg.norm(true[:, RIGHT_SHOULDER] - true[:, LEFT_HIP], axis=-1))
-    sizes = [stature(_with_trunk(each)) for each in (poses, true)]
+    sizes = [stature(with_trunk(each)) for each in (poses, true)]
     resized = poses * sizes[1] / max(sizes[0], 1e-9)
     return np.asarray(joint_errors(resized[..., :2], true[..., :2]) * TORSO_PX / torso)
-
-
-def _with_trunk(poses: Floats) -> Floats:
-    """The head, the neck and the pelvis, which a source may lack, from its shoulders and hips."""
-    neck = poses[:, [LEFT_SHOULDER, RIGHT_SHOULDER]].mean(axis=1, keepdims=True)
-    return np.concatenate([neck, neck, hips(poses), poses[:, LIMBS]], axis=1)
 
 
 def _slides(world: Floats | None, true: Floats | None, times: Floats, scored: Bools) -> Floats:
@@ -141,6 +154,7 @@ class Score:
         return {
             "mpjpe_mm": _mean(view.joints_mm for view in views),
             "pa_mpjpe_mm": _mean(view.aligned_mm for view in views),
+            "perceptual_distance": _mean(view.perceptual for view in views),
             "acceleration_error_m_s2": _mean(view.acceleration_m_s2 for view in views),
             "foot_slide_mm_s": _mean(view.slide_mm_s for view in views),
             "frames": sum(len(view.lost) for view in views),

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,17 +13,15 @@ from scipy.spatial.transform import Rotation
 
 from ..arrays import Bools, Floats
 from ..comparison.distances import LIMB_JOINTS, LIMBS
+from ..comparison.metric import PoseMetric
+from ..comparison.posture import with_trunk
 from ..court.camera import Camera, homogeneous
+from ..errors import FileError
 from ..geometry.body import (
     BONES,
     HEAD,
     JOINTS,
     LEFT_HIP,
-    LEFT_SHOULDER,
-    NECK,
-    PELVIS,
-    RIGHT_HIP,
-    RIGHT_SHOULDER,
 )
 from ..people.tracks import Tracks, boxes_around
 from ..progress import Progress, no_progress
@@ -47,8 +46,8 @@ class Clip:
     times: Floats
     scored: Bools
     """(T,): the frames in which the truth can be trusted."""
-    camera: Camera
-    """The true one, for scoring. No method is given it."""
+    camera: Camera | None
+    """The true one, for scoring; no method is given it. Without it, one rotation is fitted to the clip."""
     size: tuple[int, int]
     true_2d: Floats
     """(T, 15, 2)."""
@@ -67,12 +66,33 @@ class Clip:
 
         return track_video(self.video, progress=progress)
 
-    def errors(self, estimate: Motion) -> Errors:
+    def errors(self, estimate: Motion, metric: PoseMetric | None = None) -> Errors:
         """The estimate is on the video's frames, of which there may be more or fewer than true rows."""
         count = min(len(self.times), len(estimate.poses))
         cut = Motion(estimate.poses[:count], None if estimate.world is None else estimate.world[:count])
-        truth = Motion.seen_by(self.truth[:count], self.camera)
-        return measure(cut, truth, self.times[:count], self.scored[:count])
+        world = self.truth[:count]
+        truth = Motion.seen_by(world, self.camera) if self.camera else Motion.turned_like(world, cut.poses)
+        return measure(cut, truth, self.times[:count], self.scored[:count], metric)
+
+
+def find_sets(folder: Path, split: str = "Validate") -> dict[str, list[Clip]]:
+    """The sets in a folder or in its subfolders, known by their files. All those with video count as one."""
+    sets: dict[str, list[Clip]] = {"video": [], "humaneva": []}
+    for each in [folder, *sorted(path for path in folder.iterdir() if path.is_dir())]:
+        try:
+            if (each / "humaneva_3d.npz").exists():
+                sets["humaneva"] += humaneva(each, split)
+            elif any(each.glob("*.toml")):
+                sets["video"] += pose2sim(each)
+            elif any(each.glob("*/cam*.json")):
+                sets["video"] += opencap(each)
+        except (ValueError, LookupError, TypeError, zipfile.BadZipFile, EOFError) as error:
+            raise FileError(each, f"this set is damaged or incomplete ({error}); unpack it again") from error
+    if not any(sets.values()):
+        raise FileError(
+            folder, "it holds no HumanEva, OpenCap or Pose2Sim set; give the folder of one, or a take"
+        )
+    return {name: clips for name, clips in sets.items() if clips}
 
 
 def humaneva(folder: Path, split: str = "Validate") -> Iterator[Clip]:
@@ -89,12 +109,12 @@ def humaneva(folder: Path, split: str = "Validate") -> Iterator[Clip]:
                     yield Clip(
                         f"{name}|C{view + 1}",
                         f"C{view + 1}",
-                        _with_trunk(body),
+                        with_trunk(body),
                         np.arange(len(body)) / _HUMANEVA_FPS,
                         np.ones(len(body), bool),
                         camera,
                         _HUMANEVA_SIZE,
-                        _with_trunk(picture[view]),
+                        with_trunk(picture[view]),
                     )
 
 
@@ -138,13 +158,7 @@ def _triangulated(path: Path) -> tuple[Floats, Floats]:
     body[:, LIMBS] = markers[:, [names.index(name) for name in wanted]]
     if "Nose" in names:
         body[:, HEAD] = markers[:, names.index("Nose")]
-    return _with_trunk(body[..., [2, 0, 1]]), np.arange(len(body)) / float(lines[2].split()[0])
-
-
-def _with_trunk(body: Floats) -> Floats:
-    body[:, NECK] = body[:, [LEFT_SHOULDER, RIGHT_SHOULDER]].mean(axis=1)
-    body[:, PELVIS] = body[:, [LEFT_HIP, RIGHT_HIP]].mean(axis=1)
-    return body
+    return with_trunk(body[..., [2, 0, 1]]), np.arange(len(body)) / float(lines[2].split()[0])
 
 
 def _resected(points: Floats, pixels: Floats) -> Camera:

@@ -38,9 +38,14 @@ def learn_metric(space: StretchSpace, *sources: tuple[Chunklet, ...]) -> Metric:
     if np.trace(within) < 1e-6:
         return Metric(identity, 0.0)
     trust = differences / (differences + _HALF_TRUST)
-    learned = _MOST_LEARNED * trust
-    covariance = learned * within * (space.dimensions / np.trace(within)) + (1 - learned) * identity
-    return Metric(np.linalg.inv(np.linalg.cholesky(covariance)).T.astype(np.float32), trust)
+    return Metric(whitening(within, _MOST_LEARNED * trust).astype(np.float32), trust)
+
+
+def whitening(within: Floats, learned: float) -> Floats:
+    """The matrix that evens out a covariance, of which the share `learned` is believed."""
+    identity = np.eye(len(within), dtype=within.dtype)
+    covariance = learned * within * (len(within) / np.trace(within)) + (1 - learned) * identity
+    return np.asarray(np.linalg.inv(np.linalg.cholesky(covariance)).T)
 
 
 @lru_cache(2)

@@ -1,0 +1,162 @@
+"""A performance from any kind of file: a take, an exported scene, a video or a keypoint file."""
+
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..court.propagation.calibration import Calibration
+from ..errors import FileError, MotrellisError
+from ..geometry.body import JOINTS
+from ..motion.loading import AUTOMATIC, TAKE_SUFFIXES, load_take
+from ..motion.take import Overrides, check_rate
+from ..people.files import is_track_file, read_tracks, video_beside
+from ..people.tracks import MAX_TRACK_FILE_BYTES, Tracks
+from ..progress import Progress, no_progress, part_of
+from ..retrieval.library import Library
+from ..retrieval.query import FrameRange
+from ..trellis.choices import Choices
+from ..video.reader import Size, open_video
+from .distances import LIMB_JOINTS
+from .performance import Performance
+
+
+def is_motion(path: Path) -> bool:
+    """Whether the file is in 3D already, so that nothing needs reconstructing."""
+    return not is_track_file(path) and path.suffix.lower() in (*TAKE_SUFFIXES, ".npz", ".fbx", ".asf")
+
+
+def open_performance(
+    path: Path,
+    frames: FrameRange | None = None,
+    person: int | None = None,
+    library: Library | None = None,
+    overrides: Overrides = AUTOMATIC,
+    progress: Progress = no_progress,
+) -> Performance:
+    """`person` is by default the first. A video or a keypoint file is reconstructed."""
+    if is_motion(path):
+        return read_motion(path, person, overrides).within(frames)
+    tracks, size = open_tracks(path, frames, part_of(progress, 0, 60))
+    return reconstructed(path, tracks, size, frames, person, library, progress=part_of(progress, 60, 100))
+
+
+def read_motion(path: Path, person: int | None = None, overrides: Overrides = AUTOMATIC) -> Performance:
+    """A take, or one person of a scene's `.npz` with the frames on which they are absent."""
+    if not path.exists():
+        raise FileError(path, "there is no such file")
+    if path.suffix.lower() == ".npz" and (found := _person_of_scene(path, person)):
+        return found
+    if person not in (None, 1):
+        raise FileError(
+            path, f"there is no person {person}, since a take holds only one; leave the person out"
+        )
+    return Performance.of_take(path, load_take(path, overrides))
+
+
+def open_tracks(path: Path, frames: FrameRange | None, progress: Progress) -> tuple[Tracks, Size]:
+    """The people of a video or a keypoint file, and the picture's size."""
+    if not path.exists():
+        raise FileError(path, "there is no such file")
+    if not is_track_file(path):
+        from ..people.tracking import track_video  # The pose model takes a second to import.
+
+        return track_video(path, frames=frames, progress=progress), picture_size(path)
+    tracks = read_tracks(path)
+    if not tracks.names:
+        raise FileError(path, "it holds boxes but no joints; give its video, or a file of keypoints")
+    video = video_beside(path)
+    return tracks, picture_size(video) if video else size_around(tracks)
+
+
+def picture_size(video: Path) -> Size:
+    with open_video(video) as opened:
+        return opened.size
+
+
+def size_around(tracks: Tracks) -> Size:
+    """With no video, a picture that holds the people near its middle."""
+    points = tracks.keypoints[..., :2][np.isfinite(tracks.keypoints[..., :2]).all(axis=-1)]
+    width, height = np.percentile(points, [0.5, 99.5], axis=0).clip(0).sum(axis=0) if len(points) else (0, 0)
+    return max(round(float(width)), 2), max(round(float(height)), 2)
+
+
+def reconstructed(
+    source: Path,
+    tracks: Tracks,
+    size: Size,
+    frames: FrameRange | None = None,
+    person: int | None = None,
+    library: Library | None = None,
+    calibration: Calibration | None = None,
+    choices: Choices | None = None,
+    progress: Progress = no_progress,
+) -> Performance:
+    """As `reconstruct` does it. With no library, the lifter's poses are refined without a trellis."""
+    from ..trellis.cameras import cameras_of
+    from ..trellis.pipeline import reconstruct
+    from ..trellis.refinement.refine import refine
+
+    try:
+        own = _alone(tracks, person, frames)
+        if library:
+            video = None if is_track_file(source) else source
+            about = own, library, calibration
+            scene = reconstruct(
+                *about, choices=choices or Choices(), size=size, video=video, progress=progress
+            )
+            positions = scene.positions
+        else:
+            cameras = cameras_of(calibration) if calibration and calibration.known_count else None
+            positions = refine(own.body()[None], own.times, size, cameras, progress=progress).positions
+    except FileError:
+        raise
+    except MotrellisError as error:
+        raise FileError(source, str(error)) from error
+    return Performance(source, positions[0], tracks.times).within(frames)
+
+
+def _alone(tracks: Tracks, person: int | None, frames: FrameRange | None) -> Tracks:
+    row, (start, stop) = tracks.row(person), frames or (0, tracks.frame_count)
+    if not tracks.present(person)[start:stop].any():
+        stop = min(stop, tracks.frame_count)
+        raise MotrellisError(f"the person is on none of frames {start}:{stop}; choose other frames")
+    keypoints = np.full_like(tracks.keypoints[row, None], np.nan)
+    keypoints[0, start:stop] = tracks.keypoints[row, start:stop]
+    one = (tracks.people[row],)
+    return replace(tracks, people=one, boxes=tracks.boxes[row, None], keypoints=keypoints, certainty=None)
+
+
+def _person_of_scene(path: Path, person: int | None) -> Performance | None:
+    """None if the file is a take's, with no axis for the people."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_TRACK_FILE_BYTES:
+                raise FileError(path, "it unpacks to over 8 GB; export fewer people or frames")
+        with np.load(path, allow_pickle=False) as arrays:
+            if "positions" not in arrays or (positions := arrays["positions"]).ndim != 4:
+                return None
+            names = arrays["names"].tolist()
+            people = arrays["people"].tolist() if "people" in arrays else list(range(1, len(positions) + 1))
+            if missing := [joint for joint in LIMB_JOINTS if joint not in names]:
+                raise FileError(path, f"its names lack {', '.join(missing)}; name the joints so")
+            if person is not None and person not in people:
+                raise FileError(
+                    path, f"there is no person {person}; choose one of {', '.join(map(str, people))}"
+                )
+            if "times" not in arrays:
+                check_rate(float(arrays["fps"]))
+            times = arrays["times"] if "times" in arrays else np.arange(positions.shape[1]) / arrays["fps"]
+            own = positions[0 if person is None else people.index(person)].astype(float)
+            absent = np.full((len(times), 3), np.nan)
+            body = np.stack(
+                [own[:, names.index(name)] if name in names else absent for name in JOINTS], axis=1
+            )
+            if body.shape != (len(times), len(JOINTS), 3) or not (np.diff(times) > 0).all():
+                raise ValueError
+    except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, KeyError, IndexError, EOFError) as error:
+        wanted = "positions (people, frames, joints, 3), names, and fps or rising times"
+        raise FileError(path, f"it is damaged, or it does not hold {wanted}; export it again") from error
+    return Performance(path, body, times.astype(float))
