@@ -4,12 +4,11 @@ import gc
 import os
 import sys
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from .jobs import failure_text
+from .faults import catch_faults
 from .window import Window
 
 _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -22,14 +21,7 @@ def run_window(paths: list[str]) -> int:
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Motrellis")
     window = Window()
-
-    def show_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if isinstance(error, KeyboardInterrupt):
-            window.close()
-        else:
-            window.problems.say(failure_text(error))
-
-    sys.excepthook = show_error
+    catch_faults(window.jobs.failed.emit, window.close)
     collect_garbage_on_this_thread(application)
     window.show()
     application.processEvents()

@@ -12,7 +12,8 @@ from ..core.project.relinking import find_moved
 from . import dialogs
 from .actions import Action
 from .fetching import Fetcher
-from .menus import show_keys
+from .key_editor import KeyEditor
+from .palette import Palette
 
 if TYPE_CHECKING:
     from .window import Window
@@ -57,7 +58,14 @@ class FileActions:
                 "View",
                 checked=lambda: theme.dark,
             ),
-            Action("keys", "Keys", lambda: show_keys(window, window.tables()), "Help", ("F1",)),
+            Action(
+                "palette",
+                "Find a command…",
+                lambda: Palette(window, window.tables()).show(),
+                "Help",
+                ("Ctrl+Shift+P", "Ctrl+K"),
+            ),
+            Action("keys", "Keys…", self._edit_keys, "Help", ("F1",), enabled=has_project),
         ]
 
     def report_missing_media(self) -> None:
@@ -72,6 +80,9 @@ class FileActions:
     def _project(self) -> Project:
         assert self._window.view is not None
         return self._window.view.bench.project
+
+    def _edit_keys(self) -> None:
+        KeyEditor(self._window, self._window.tables(every_workspace=True)).open()
 
     def _open(self, path: Path | None) -> None:
         if path:

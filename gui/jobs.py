@@ -1,21 +1,19 @@
 """Work off the window's thread: it shows progress, can be cancelled, and is dropped if superseded."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
-from ..core.errors import EXPECTED_FAILURES, Cancelled, describe
+from ..core.errors import Cancelled
 from ..core.progress import Progress
+from .faults import failure_text
 
 Result = TypeVar("Result")
 
 # More than the cores, so that a short job never queues behind long ones.
 _THREADS = 8
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
@@ -37,14 +35,6 @@ class Job:
         if self.cancelled:
             raise Cancelled
         self.done, self.total = done, total
-
-
-def failure_text(error: BaseException) -> str:
-    """What the window says of any error; an unexpected one is logged too."""
-    if isinstance(error, EXPECTED_FAILURES):
-        return describe(error)
-    _log.error("Unexpected error", exc_info=error)
-    return f"Unexpected error ({type(error).__name__}: {error}). Your edits are saved."
 
 
 class Jobs(QObject):

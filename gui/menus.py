@@ -1,12 +1,10 @@
-"""The menu bar and the list of keys, both made from action tables."""
+"""The menu bar, made from action tables."""
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QMenu, QMenuBar, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from .actions import MENUS, ActionTable
-from .widgets import column
 
 
 def fill_menu_bar(bar: QMenuBar, tables: Sequence[ActionTable]) -> dict[str, QMenu]:
@@ -31,26 +29,3 @@ def fill_menu_bar(bar: QMenuBar, tables: Sequence[ActionTable]) -> dict[str, QMe
             groups[record.menu] = record.group
         menus[record.menu].addAction(action)
     return menus
-
-
-def show_keys(parent: QWidget, tables: Sequence[ActionTable]) -> None:
-    tree = QTreeWidget()
-    tree.setHeaderLabels(["Action", "Keys"])
-    keyed = [record for table in tables for record in table.records if record.keys]
-    for menu in MENUS:
-        rows = [record for record in keyed if record.menu.split("/")[0] == menu]
-        if rows:
-            heading = QTreeWidgetItem(tree, [menu])
-            for record in rows:
-                keys = (
-                    QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in record.keys
-                )
-                QTreeWidgetItem(heading, [record.title, " or ".join(keys)])
-    tree.expandAll()
-    tree.resizeColumnToContents(0)
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Keys")
-    column(tree, into=dialog)
-    dialog.resize(520, 620)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.show()

@@ -31,6 +31,7 @@ class ProjectView(QWidget):
         self.bench = bench
         bench.setParent(self)
         self._built: dict[str, Workspace] = {}
+        self._visited: set[str] = set()
         self._stack = QStackedWidget()
         self.commands = ActionTable(bench.theme, self)
         self.commands.add([*self._project_actions(), *playback_actions(bench.playhead)])
@@ -76,9 +77,12 @@ class ProjectView(QWidget):
         self.bench.workspace = name
         self.bench.return_to_video(self.bench.project.video_of(name))
         self._remember_video()
-        if name not in self._built:
-            self._build(name)
-        self._stack.setCurrentWidget(self._built[name])
+        first_visit = name not in self._visited
+        self._visited.add(name)
+        self._stack.setCurrentWidget(self.built(name))
+        if first_visit:
+            # Docks can only share out their room once the layout has given the workspace its size.
+            QTimer.singleShot(0, self.workspace, self.workspace.restore_layout)
         self.tabs.setCurrentIndex(list(WORKSPACES).index(name))
         self.bench.remember("workspace", name)
         self.workspace.active = True
@@ -99,19 +103,19 @@ class ProjectView(QWidget):
 
     def release(self) -> None:
         self._leave_workspace()
-        for workspace in self._built.values():
-            workspace.save_layout()
+        for name, workspace in self._built.items():
+            if name in self._visited:
+                workspace.save_layout()
             workspace.release()
         if self.bench.video:
             self.bench.video.close()
 
-    def _build(self, name: str) -> None:
-        module = importlib.import_module(f".{name.lower()}.workspace", __package__)
-        workspace: Workspace = getattr(module, f"{name}Workspace")(self.bench)
-        self._built[name] = workspace
-        self._stack.addWidget(workspace)
-        # Docks can only share out their room once the layout has given the workspace its size.
-        QTimer.singleShot(0, workspace, workspace.restore_layout)
+    def built(self, name: str) -> Workspace:
+        if name not in self._built:
+            module = importlib.import_module(f".{name.lower()}.workspace", __package__)
+            self._built[name] = getattr(module, f"{name}Workspace")(self.bench)
+            self._stack.addWidget(self._built[name])
+        return self._built[name]
 
     def _leave_workspace(self) -> None:
         self.bench.playhead.pause()

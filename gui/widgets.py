@@ -50,8 +50,9 @@ def describe_control(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setToolTip(plain_tip(tip or name))
 
 
-def push_button(title: str, run: Callable[[], object], primary: bool = False) -> QPushButton:
+def push_button(title: str, run: Callable[[], object], primary: bool = False, tip: str = "") -> QPushButton:
     button = QPushButton(plain_title(title))
+    button.setToolTip(plain_tip(tip) if tip else "")
     button.setProperty("role", "primary" if primary else "")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.clicked.connect(lambda: run())

@@ -15,7 +15,7 @@ from .jobs import Jobs
 from .menus import fill_menu_bar
 from .notices import JobsIndicator, NoticeBar
 from .opener import Opener
-from .project_view import ProjectView
+from .project_view import WORKSPACES, ProjectView
 from .settings import recent_projects, remember_project, settings
 from .theme import Theme
 from .welcome import Welcome
@@ -81,9 +81,13 @@ class Window(QMainWindow):
     def remark(self, text: str) -> None:
         self.statusBar().showMessage(text, _REMARK_MS)
 
-    def tables(self) -> list[ActionTable]:
-        """The actions that are live now."""
-        return [self.commands, *([self.view.commands, self.view.workspace.commands] if self.view else [])]
+    def tables(self, every_workspace: bool = False) -> list[ActionTable]:
+        """The actions that are live now, and then if asked those of the other workspaces."""
+        if self.view is None:
+            return [self.commands]
+        others = [self.view.built(name) for name in WORKSPACES] if every_workspace else []
+        workspaces = dict.fromkeys([self.view.workspace, *others])
+        return [self.commands, self.view.commands, *(workspace.commands for workspace in workspaces)]
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

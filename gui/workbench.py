@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from ..core.errors import EXPECTED_FAILURES, Cancelled, describe
 from ..core.progress import Progress
 from ..core.project.project import Project
+from .faults import failure_text
 from .history import History, Place
-from .jobs import Jobs, Result, failure_text
+from .jobs import Jobs, Result
 from .playhead import Playhead
 from .theme import Theme
 

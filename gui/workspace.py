@@ -25,7 +25,7 @@ class Workspace(QMainWindow):
         self.setDockNestingEnabled(True)
         self.bench = bench
         self.active = False
-        self.commands = ActionTable(bench.theme, self)
+        self.commands = ActionTable(bench.theme, self, self.name)
         self.docks: list[QDockWidget] = []
         self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
         self.toolbar.setObjectName("tools")

@@ -13,7 +13,7 @@ from ...core.features.choices import FEATURES
 from ...core.labels.files import FORMATS
 from ...core.progress import Progress
 from .. import dialogs
-from ..jobs import failure_text
+from ..faults import failure_text
 from ..notices import JobsIndicator, NoticeBar
 from ..panels.placeholder import Placeholder
 from ..search.options import Options

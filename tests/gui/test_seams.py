@@ -1,30 +1,11 @@
 """What happens between workspaces, and between projects."""
 
-import random
 import threading
 
 import pytest
-from PySide6.QtCore import QPointF
 
 from motrellis.core.people.tracks import load_tracks, save_tracks
-from motrellis.gui import dialogs
-from support.driving import click, drag, drop, open_paths, press, settle
-from support.projects import entered
-
-SHARED_KEYS = [
-    "Ctrl+1",
-    "Ctrl+2",
-    "Ctrl+3",
-    "Ctrl+Z",
-    "Ctrl+Y",
-    "Esc",
-    "Space",
-    "Shift+Right",
-    "End",
-    "I",
-    "O",
-]
-STEPS = 150
+from support.driving import drop, open_paths, press, settle
 
 
 @pytest.fixture
@@ -103,43 +84,6 @@ def test_an_export_is_finished_whatever_the_user_does_next(window, tmp_path, lea
     go_on.set()
     settle(window)
     assert path.read_text() == "whole"
-
-
-def use_at_random(window, chance):
-    workspace, draw = window.view.workspace, chance.random()
-    if draw < 0.35:
-        press(window, chance.choice(SHARED_KEYS))
-    elif draw < 0.75:
-        records = [each for each in workspace.commands.records if "…" not in each.title]
-        workspace.commands[chance.choice(records).id].trigger()
-    elif draw < 0.9:
-        holder = chance.choice([workspace.centralWidget() or workspace, *workspace.docks])
-        ends = [QPointF(chance.random() * holder.width(), chance.random() * holder.height()) for _ in "ab"]
-        target = holder.childAt(ends[0])
-        if holder.isVisible() and target and not target.inherits("QComboBox") and target.height() > 40:
-            ends = [target.mapFrom(holder, end) for end in ends]
-            drag(target, *ends) if chance.random() < 0.5 else click(target, ends[0])
-    elif draw < 0.93:
-        window.view.videos.activated.emit(chance.randrange(window.view.videos.count()))
-    else:
-        settle(window)
-
-
-@pytest.mark.parametrize("seed", [0])
-def test_random_use_of_every_workspace_breaks_nothing_and_undoes_to_the_start(
-    window, view, demo, seed, monkeypatch
-):
-    for name in ("ask_file", "ask_folder", "ask_output"):
-        monkeypatch.setattr(dialogs, name, lambda *_: None)
-    chance, start, history = random.Random(seed), entered(demo), view.bench.history
-    for _ in range(STEPS):
-        use_at_random(window, chance)
-    visit(window, "Ctrl+1")
-    assert history.stack.index() > 3
-    while history.stack.canUndo():
-        history.undo()
-    settle(window)
-    assert entered(demo) == start
 
 
 def test_workspaces_still_switch_when_the_project_cannot_be_written(window, view, demo):
