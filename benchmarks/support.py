@@ -37,4 +37,5 @@ def median_seconds(work, repeats=5):
 
 
 def report(name, value, target=""):
-    print(f"{name:<64} {value}{f'   (target: {target})' if target else ''}", flush=True)
+    """The tabs let figures.py make a table of these lines."""
+    print(f"{name:<64}\t{value}\t{f'target: {target}' if target else ''}", flush=True)

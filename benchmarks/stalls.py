@@ -1,0 +1,63 @@
+"""Watches the window's thread, and says how long it went without answering and what it was doing."""
+
+import sys
+import threading
+import time
+import traceback
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, QTimer
+
+from support import report
+
+_BEAT_MS = 4
+_NOTED_SECONDS = 0.05
+
+
+@dataclass
+class Stall:
+    seconds: float
+    step: str
+    place: str
+
+
+class StallWatch:
+    """Set `step` to what the user is doing. Drive the window from timers, so that the event loop runs."""
+
+    def __init__(self):
+        self.step, self.stalls = "start", []
+        self._beat, self._place = time.perf_counter(), ""
+        self._timer = QTimer(interval=_BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def excuse(self):
+        """Forget the time since the last beat, which the script spent on itself."""
+        self._beat = time.perf_counter()
+
+    def report(self, title, worst=1):
+        stalls = sorted(self.stalls, key=lambda stall: -stall.seconds)
+        longest = f"{1000 * stalls[0].seconds:.0f} ms, in {stalls[0].step}" if stalls else "under 50 ms"
+        over = sum(stall.seconds > 0.1 for stall in stalls)
+        report(f"{title}: longest stall", f"{longest}; {over} over 100 ms", "under 100 ms")
+        for stall in stalls[:worst]:
+            print(f"{1000 * stall.seconds:5.0f} ms  {stall.step}: {stall.place}", file=sys.stderr)
+
+    def _tick(self):
+        now = time.perf_counter()
+        if now - self._beat > _NOTED_SECONDS:
+            self.stalls.append(Stall(now - self._beat, self.step, self._place))
+        self._beat, self._place = now, ""
+
+    def _watch(self):
+        while True:
+            time.sleep(0.02)
+            if not self._place and time.perf_counter() - self._beat > _NOTED_SECONDS:
+                frames = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident])
+                own = [
+                    f"{frame.f_code.co_qualname}:{line}"
+                    for frame, line in frames
+                    if frame.f_globals.get("__name__", "").startswith("motrellis")
+                ]
+                self._place = " < ".join(own[:6]) or "Qt, or waiting for a worker to let go of Python"
