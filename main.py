@@ -13,7 +13,10 @@ def main() -> None:
 
         sys.exit(run_command(arguments))
 
-    from motrellis.gui.app import run_window
+    try:
+        from motrellis.gui.app import run_window
+    except ImportError as error:
+        sys.exit(f"The window cannot start ({error}). For the remedy, run: motrellis doctor")
 
     sys.exit(run_window(arguments))
 

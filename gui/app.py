@@ -1,23 +1,25 @@
 """Starts Qt and shows the window."""
 
 import gc
-import os
 import sys
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from ..core.diagnosis.graphics import has_display
 from .faults import catch_faults
 from .window import Window
 
-_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+_SWITCH_SECONDS = 0.0005
 
 
 def run_window(paths: list[str]) -> int:
     if obstacle := _obstacle(paths):
         print(obstacle, file=sys.stderr)
         return 1
+    # The window's thread waits this long for a busy worker each time that Qt calls into Python.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Motrellis")
     window = Window()
@@ -34,7 +36,7 @@ def _obstacle(paths: list[str]) -> str:
     for path in paths:
         if not Path(path).exists():
             return f"{path}: there is no such file, folder or command; see motrellis --help"
-    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAY_VARIABLES)):
+    if not has_display():
         return "There is no display for the window. The commands need none; see motrellis --help"
     return ""
 

@@ -1,13 +1,16 @@
 """Works out what some opened or dropped paths are. It runs off the window's thread."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.errors import EXPECTED_FAILURES, FileError
 from ..core.labels.files import FORMATS, recognise
-from ..core.motion.loading import TAKE_SUFFIXES, find_takes, load_take
+from ..core.motion.loading import find_takes, is_take, load_take
+from ..core.people.files import is_track_file, read_tracks
 from ..core.project.project import SUFFIX, Project
+from ..core.tables import read_numbers, table_text, top_titles
 from ..core.video.reader import IMAGE_SUFFIXES, VIDEO_SUFFIXES, Video, open_video
 
 
@@ -18,11 +21,12 @@ class Arrival:
     other_videos: list[Path] = field(default_factory=list)
     library: Path | None = None
     take: Path | None = None
+    keypoints: Path | None = None
     labels: Path | None = None
 
     @property
     def name(self) -> str:
-        source = self.video.path if self.video else self.library or self.take or self.labels
+        source = self.video.path if self.video else self.library or self.take or self.keypoints or self.labels
         return source.stem if source else "Untitled"
 
 
@@ -40,9 +44,12 @@ def sort_paths(paths: Sequence[Path]) -> Arrival:
             arrival.project = inside[0]
         elif path.is_dir() and find_takes(path):
             arrival.library = path
-        elif path.suffix.lower() in TAKE_SUFFIXES:
+        elif is_take(path):
             load_take(path)
             arrival.take = path
+        elif _holds_people(path):
+            read_tracks(path)
+            arrival.keypoints = path
         elif any(path.suffix.lower() in each.suffixes for each in FORMATS.values()):
             recognise(path)
             arrival.labels = path
@@ -55,6 +62,21 @@ def sort_paths(paths: Sequence[Path]) -> Arrival:
     if videos := likely if likely or len(videos) < len(paths) else videos[:1]:
         arrival.video, arrival.other_videos = open_video(videos[0]), videos[1:]
     return arrival
+
+
+def _holds_people(path: Path) -> bool:
+    """Keypoint files and label files share some suffixes."""
+    suffix = path.suffix.lower()
+    if not is_track_file(path):
+        return False
+    if path.is_dir() or not any(suffix in each.suffixes for each in FORMATS.values()):
+        return True
+    if suffix == ".json":
+        return bool(re.search('"(image_id|people)"', table_text(path)))
+    titles = top_titles(path)
+    return "bodyparts" in titles or (
+        "frame" not in titles and suffix == ".txt" and len(read_numbers(path, 5)) > 0
+    )
 
 
 def project_holding(arrival: Arrival, projects: Sequence[Path]) -> Path | None:

@@ -117,6 +117,8 @@ class Opener:
             if not (arrival.library or view.bench.project.library):
                 view.bench.open_library(arrival.take.parent)
             view.show_take(arrival.take)
+        if arrival.keypoints:
+            view.show_take(arrival.keypoints)
         if arrival.labels:
             view.show_workspace("Label")
             view.workspace.open_path(arrival.labels)

@@ -16,6 +16,7 @@ class Palette(QDialog):
     def __init__(self, parent: QWidget, tables: Sequence[ActionTable]) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setObjectName("palette")
         self._commands = [(commands, record) for commands in tables for record in commands.records]
         self._listed: list[QAction] = []
         self.entry = QLineEdit(placeholderText="Type a command")

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from ..errors import FileError
-from ..motion.loading import AUTOMATIC, TAKE_SUFFIXES, load_take
+from ..motion.loading import AUTOMATIC, TAKE_SUFFIXES, is_take, load_take
 from ..motion.take import Overrides
 from ..people.files import is_track_file, read_tracks
 from ..people.tracks import Box
@@ -38,7 +38,7 @@ def open_query(
         if not tracks.names:
             raise FileError(source, "it holds boxes but no joints; search its video, with this as the boxes")
         return Query.from_tracks(source, tracks, person, frames)
-    if source.suffix.lower() in (*TAKE_SUFFIXES, ".fbx", ".asf"):
+    if is_take(source) or source.suffix.lower() in TAKE_SUFFIXES:
         return Query.from_take(source, load_take(source, overrides), frames)
     # The decoder and the pose model take a second to import, which the other kinds are spared.
     from ..people.tracking import track_video
