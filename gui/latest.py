@@ -7,6 +7,7 @@ from ..core.progress import Progress
 from .jobs import Jobs
 
 Result = TypeVar("Result")
+_Failed = Callable[[Exception], object] | None
 
 
 class Latest:
@@ -17,10 +18,12 @@ class Latest:
 
     def __init__(self, jobs: Jobs, key: str) -> None:
         self._jobs, self._key = jobs, key
-        self._next: tuple[Callable[[Progress], Any], Callable[[Any], object]] | None = None
+        self._next: tuple[Callable[[Progress], Any], Callable[[Any], object], _Failed] | None = None
 
-    def request(self, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
-        self._next = work, done
+    def request(
+        self, work: Callable[[Progress], Result], done: Callable[[Result], object], failed: _Failed = None
+    ) -> None:
+        self._next = work, done, failed
         if not self._jobs.is_running(self._key):
             self._start()
 
@@ -31,10 +34,10 @@ class Latest:
     def _start(self) -> None:
         if self._next is None:
             return
-        (work, done), self._next = self._next, None
+        (work, done, failed), self._next = self._next, None
 
         def finish(result: Any) -> None:
             self._start()
             done(result)
 
-        self._jobs.start(self._key, "", work, finish)
+        self._jobs.start(self._key, "", work, finish, failed)

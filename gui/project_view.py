@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from ..core.video.reader import Video
     from .search.workspace import SearchWorkspace
 
-WORKSPACES = {"Search": "magnify", "Label": "tag-multiple-outline", "Court": "soccer-field"}
+WORKSPACES = {
+    "Search": "magnify",
+    "Label": "tag-multiple-outline",
+    "Court": "soccer-field",
+    "Scene": "cube-outline",
+}
 """Names and icons. The workspace NAME is the class NAMEWorkspace in `gui/name/workspace.py`."""
 
 

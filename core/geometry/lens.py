@@ -59,7 +59,7 @@ def usual_lens(centre: Floats, view: View, distance: float, size: tuple[float, f
 
 
 def distance_to_fit(offsets: Floats, view: View, size: tuple[float, float], share: float = 0.92) -> Floats:
-    """From how far the usual lens has each of (..., 3) offsets from its centre within `share` of the picture."""
+    """From how far the usual lens has each (..., 3) offset from its centre within `share` of the picture."""
     seen = offsets @ view.axes().T
     focal = usual_lens(np.zeros(3), view, 1, size).pixels_per_metre
     return np.asarray((2 * focal * np.abs(seen[..., :2]) / size / share).max(axis=-1) - seen[..., 2])

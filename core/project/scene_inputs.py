@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Self
 from ..court.clicks import Click, by_frame
 from ..court.propagation.calibration import Calibration
 from ..court.template import Court
-from ..people.corrections import Corrections
+from ..errors import FileError
+from ..people.corrections import Corrections, Deletion, Merge
 from ..people.tracks import Box, Tracks
 from ..progress import Progress, no_progress
-from .scene_store import unpack_tracks
+from .scene_store import pack_tracks, unpack_tracks
 
 if TYPE_CHECKING:
+    from ..video.reader import Video
     from .project import Project
 
 USES_PAINT = "court uses paint"
@@ -21,6 +23,20 @@ USES_PAINT = "court uses paint"
 def can_follow(clicks: list[Click]) -> bool:
     """Whether some frame has enough clicks to calibrate from."""
     return any(len(own) >= 4 for own in by_frame(clicks).values())
+
+
+def read_people(path: Path, video: "Video") -> bytes | list[Box]:
+    """Any detector's file, ready to store: packed tracks if it has keypoints, and otherwise its boxes."""
+    from ..people.boxes import check_boxes, read_boxes
+    from ..people.files import read_tracks
+
+    tracks = read_tracks(path, video)
+    if tracks.video_fingerprint not in ("", video.fingerprint):
+        raise FileError(path, f"these tracks are not of {video.path.name}; open their own video")
+    if tracks.names:
+        return pack_tracks(tracks)
+    check_boxes(boxes := read_boxes(path, video), video)
+    return boxes
 
 
 @dataclass(frozen=True)
@@ -48,6 +64,13 @@ class SceneInputs:
             clicks,
             bool(project.state.get(USES_PAINT, True)),
         )
+
+    @property
+    def gone(self) -> set[int]:
+        """The people who were deleted, or merged into another. Their boxes stay, and are not shown."""
+        steps = self.corrections.steps
+        merged = {step.other for step in steps if isinstance(step, Merge)}
+        return merged | {step.person for step in steps if step == Deletion(step.person)}
 
     def calibrate(self, progress: Progress = no_progress) -> Calibration | None:
         from ..court.propagation.calibrate import calibrate_video

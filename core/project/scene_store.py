@@ -129,9 +129,11 @@ class SceneStore:
             ),
         )
 
-    def remove_picks(self, video: Path) -> None:
-        """On the takes of every library."""
-        self._cleared("picks", video)
+    def replace_people(self, video: Path, packed_tracks: bytes | None) -> None:
+        """Start again from these tracks, or from none. All that names a person by number goes."""
+        for table in ("boxes", "corrections", "picks"):
+            self._cleared(table, video)
+        self.set_packed_tracks(video, packed_tracks)
 
     def _find(self, video: Path) -> int | None:
         return self._media.find(video, "video")

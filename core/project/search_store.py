@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..motion.loading import TAKE_SUFFIXES
+from ..people.files import is_track_file
 from ..people.tracks import Box
 from .database import Database
 from .media import Media
@@ -99,4 +100,5 @@ class SearchStore:
 
 
 def source_kind(source: Path) -> Kind:
-    return "take" if source.suffix.lower() in TAKE_SUFFIXES else "video"
+    """A keypoint file counts as a take: it is known by its path, and is never played."""
+    return "take" if source.suffix.lower() in TAKE_SUFFIXES or is_track_file(source) else "video"

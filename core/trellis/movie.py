@@ -48,7 +48,7 @@ def save_movie(
     progress: Progress = no_progress,
     inputs: Iterable[Path] = (),
 ) -> None:
-    """Write .mp4 or .gif, from the first frame with somebody on it to the last. With no video it is 3D alone."""
+    """Write .mp4 or .gif, from the first frame with somebody on it to the last. No video gives 3D alone."""
     if style not in MOVIE_STYLES:
         raise MotrellisError(f"there is no style {style!r}; choose from {', '.join(MOVIE_STYLES)}")
     seen = np.flatnonzero(np.isfinite(scene.positions[:, :, PELVIS, 0]).any(axis=0))

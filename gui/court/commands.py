@@ -138,7 +138,7 @@ def _players(space: "CourtWorkspace") -> list[Action]:
         entry("track_players", "Track the players", space.players.track, keys=("T",)),
         entry(
             "remove_players",
-            "Remove every player's boxes",
+            "Remove every player",
             space.players.remove_all,
             enabled=lambda: space.players.people,
         ),

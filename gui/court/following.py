@@ -14,7 +14,7 @@ from ...core.court.template import Court
 from ...core.errors import Cancelled
 from ...core.progress import Progress
 from ...core.project.scene_inputs import USES_PAINT
-from ..jobs import failure_text
+from ..faults import failure_text
 from ..workbench import Workbench
 
 _WAIT_S = 0.05
@@ -95,6 +95,12 @@ class Following(QObject):
         if not wanted or not self._solved or wanted[:2] != self._solved[:2]:
             self.result = self._solved = None
         self._wanted = wanted
+        self._run()
+
+    def forget(self) -> None:
+        self._bench.jobs.drop(self._survey_key)
+        self.on = self._surveyed = False
+        self.result = self._solved = self._wanted = None
         self._run()
 
     def start(self) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.downloads.pose_model import ModelMissing
-from ..jobs import failure_text
+from ..faults import failure_text
 from ..panels.guide import Advice, GuideLine
 from .editor import Editor
 from .players import Players

@@ -1,5 +1,6 @@
 """The players' boxes on every frame, and their paths on the court."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,9 +9,9 @@ from PySide6.QtCore import QObject, QRectF, Signal
 
 from ...core.arrays import Floats
 from ...core.court.ground_paths import ground_path
-from ...core.errors import Cancelled, FileError
-from ...core.people.tracks import Box, Tracks, load_tracks
-from ...core.progress import Progress
+from ...core.errors import Cancelled
+from ...core.people.tracks import Box, Tracks
+from ...core.project.scene_inputs import SceneInputs, read_people
 from ..latest import Latest
 from .state import CourtState
 
@@ -18,7 +19,7 @@ _TRAIL_S = 4.0
 
 
 class Players(QObject):
-    """The boxes are those of the project, which Search shares. Tracks fill in the frames between them."""
+    """The people of the project, which Search and Scene share. Tracks fill in the frames between boxes."""
 
     changed = Signal()
 
@@ -30,13 +31,9 @@ class Players(QObject):
         self.paths: Floats = np.empty((0, 0, 2))
         self.problem: Exception | None = None
         self._tracks: Tracks | None = None
-        self._tracked_boxes: list[Box] = []
+        self._tracked: SceneInputs | None = None
         self._placer = Latest(self._bench.jobs, "court paths")
         state.following.changed.connect(self._place)
-
-    @property
-    def marked(self) -> list[Box]:
-        return self._bench.project.search.boxes(self._state.video.path) if self._state.video else []
 
     def trails(self, frame: int) -> Floats:
         """(P, frames, 2): each player's last few seconds, ending on `frame`."""
@@ -49,10 +46,14 @@ class Players(QObject):
         self.reload()
 
     def reload(self) -> None:
-        marked, video = self.marked, self._state.video
-        # Tracks of a box that was undone would outlive it.
-        if not set(self._tracked_boxes) <= set(marked):
-            self._tracks, self._tracked_boxes = None, []
+        video = self._state.video
+        inputs = SceneInputs.of(self._bench.project, video.path) if video else None
+        if self._tracked and not (inputs and _only_adds_boxes(inputs, self._tracked)):
+            self._tracks = self._tracked = None
+        if inputs and inputs.packed_tracks and not inputs.boxes and not self._tracks:
+            self.track()
+        gone = inputs.gone if inputs else set()
+        marked = [box for box in inputs.boxes if box.person not in gone] if inputs else []
         self.people = sorted(
             {box.person for box in marked} | set(self._tracks.people if self._tracks else ())
         )
@@ -69,85 +70,59 @@ class Players(QObject):
 
     def mark(self, area: QRectF) -> None:
         """Add a player on the frame in view, and follow them."""
-        box = Box(
-            self._state.frame,
-            max(self.people, default=0) + 1,
-            area.x(),
-            area.y(),
-            area.width(),
-            area.height(),
+        assert self._state.video is not None
+        inputs = SceneInputs.of(self._bench.project, self._state.video.path)
+        person = inputs.corrections.unused_person(inputs.boxes, self.people)
+        self._store(
+            "Mark player", [Box(self._state.frame, person, area.x(), area.y(), area.width(), area.height())]
         )
-        self._store("Mark player", [box])
         self.track()
 
     def remove_all(self) -> None:
-        video, marked = self._state.video, self.marked
-
-        def write() -> None:
-            assert video is not None
-            for box in marked:
-                self._bench.project.search.remove_box(video.path, box)
-
-        self._bench.edit("Remove the players", write)
+        self._replace("Remove the players", None)
         self.open_video()
 
     def track(self) -> None:
         """Within the marked range, if there is one."""
-        video, marked, frames = self._state.video, self.marked, self._bench.playhead.marks
+        video, following = self._state.video, self._state.following
         assert video is not None
-
-        def work(progress: Progress) -> Tracks:
-            from ...core.people.tracking import track_video
-
-            return track_video(video.path, marked, frames, progress)
-
+        inputs = SceneInputs.of(self._bench.project, video.path)
+        within = replace(inputs, frames=self._bench.playhead.marks or inputs.frames)
+        work = partial(within.track, following.result if following.current else None)
         self.dismiss_problem()
-        done = partial(self._take, from_boxes=marked)
+        done = partial(self._take, inputs)
         self._bench.jobs.start("court players", "Following the players", work, done, self._set_problem)
 
     def dismiss_problem(self) -> None:
         self._set_problem(None)
 
     def load(self, path: Path) -> None:
-        """A track file is shown as it is. A CSV of boxes goes into the project."""
+        """Boxes join those that there are. Tracks take the place of everybody."""
         video = self._state.video
         assert video is not None
 
-        def work(progress: Progress) -> Tracks | list[Box]:
-            from ...core.people.boxes import check_boxes, read_boxes
-
-            if path.suffix.lower() != ".npz":
-                boxes = read_boxes(path)
-                check_boxes(boxes, video)
-                return boxes
-            tracks = load_tracks(path)
-            if tracks.frame_count != video.frame_count or tracks.video_fingerprint not in (
-                "",
-                video.fingerprint,
-            ):
-                raise FileError(path, f"these tracks are not of {video.path.name}; open their own video")
-            return tracks
-
-        def done(loaded: Tracks | list[Box]) -> None:
-            if isinstance(loaded, Tracks):
-                self._take(loaded, [])
+        def done(found: bytes | list[Box]) -> None:
+            if isinstance(found, list):
+                self._store("Import boxes", found)
             else:
-                self._store("Import boxes", loaded)
+                self._replace("Import tracks", found)
 
-        self._bench.jobs.start("court players", f"Reading {path.name}", work, done)
+        self._bench.jobs.start(
+            "court players", f"Reading {path.name}", lambda _: read_people(path, video), done
+        )
 
     def _store(self, title: str, boxes: list[Box]) -> None:
-        video = self._state.video
+        if video := self._state.video:
+            self._bench.edit(title, lambda: self._bench.project.search.set_boxes(video.path, boxes))
 
-        def write() -> None:
-            assert video is not None
-            for box in boxes:
-                self._bench.project.search.set_box(video.path, box)
+    def _replace(self, title: str, packed_tracks: bytes | None) -> None:
+        if video := self._state.video:
+            self._bench.edit(
+                title, lambda: self._bench.project.scene.replace_people(video.path, packed_tracks)
+            )
 
-        self._bench.edit(title, write)
-
-    def _take(self, tracks: Tracks, from_boxes: list[Box]) -> None:
-        self._tracks, self._tracked_boxes = tracks, from_boxes
+    def _take(self, inputs: SceneInputs, tracks: Tracks) -> None:
+        self._tracks, self._tracked = tracks, inputs
         self.reload()
 
     def _set_problem(self, problem: Exception | None) -> None:
@@ -165,3 +140,9 @@ class Players(QObject):
 
         if self.people:
             self._placer.request(lambda progress: ground_path(frames, boxes), done)
+
+
+def _only_adds_boxes(now: SceneInputs, then: SceneInputs) -> bool:
+    """After any other change to the people, their tracks would outlive what was undone."""
+    same = (now.corrections, now.packed_tracks) == (then.corrections, then.packed_tracks)
+    return same and set(then.boxes) <= set(now.boxes)

@@ -1,6 +1,7 @@
 """Asks which files to import or export, and does it in the background."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 from ...core.court.clicks import by_frame, read_clicks, write_clicks
 from ...core.court.template import load_court
 from ...core.errors import EXPECTED_FAILURES, describe
-from ...core.files import replacing
+from ...core.files import read_text, replacing
+from ...core.people.files import TRACK_SUFFIXES
 from ...core.progress import Progress
-from ...core.tables import read_table
+from ...core.tables import column_key, top_titles
 from .. import dialogs
 from .players import Players
 from .state import CourtState
@@ -21,6 +23,11 @@ _CAMERA_KINDS = {"JSON, in OpenCV's conventions": [".json"], **_CSV, "NumPy arra
 _VIDEO_KINDS = {"MP4 video": [".mp4"], "GIF animation": [".gif"]}
 
 _Writer = Callable[[Path, list[Path], Progress], object]
+
+
+def _holds_clicks(titles: set[str]) -> bool:
+    """A table of boxes may call its corner x_px too."""
+    return column_key("x_px") in titles and {"w", "width", column_key("width_px")}.isdisjoint(titles)
 
 
 class Transfers:
@@ -48,17 +55,17 @@ class Transfers:
         """A dropped file: a court template, tracks, or a CSV of boxes or of clicks."""
         suffix = path.suffix.lower()
         try:
-            if suffix == ".json":
+            if suffix == ".json" and re.search(r'"(lines|length)"\s*:', read_text(path)):
                 self._state.choose_court(load_court(path))
-            elif suffix == ".npz" or "x_px" not in read_table(path, ["frame"], ["x_px"]).columns:
-                self._players.load(path)
-            else:
+            elif suffix == ".csv" and _holds_clicks(top_titles(path)):
                 self.import_clicks(path)
+            else:
+                self._players.load(path)
         except EXPECTED_FAILURES as error:
             self._bench.warn(describe(error))
 
     def ask_boxes(self) -> None:
-        if path := dialogs.ask_file(self._parent, "Import players", {"Boxes or tracks": [".csv", ".npz"]}):
+        if path := dialogs.ask_file(self._parent, "Import players", {"Boxes or tracks": TRACK_SUFFIXES}):
             self._players.load(path)
 
     def export_clicks(self) -> None:

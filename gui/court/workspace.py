@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
 from ...core.court.clicks import Click
+from ...core.people.files import is_track_file
 from ..panels.placeholder import Placeholder
 from ..panels.timeline.curve import CurveRow
 from ..panels.timeline.filmstrip import FilmstripRow
@@ -122,7 +123,7 @@ class CourtWorkspace(Workspace):
         self.picture.video.show_frame(frame)
 
     def open_path(self, path: Path) -> bool:
-        if not self.state.video or path.suffix.lower() not in (".csv", ".npz", ".json"):
+        if not self.state.video or not is_track_file(path):
             return False
         self.transfers.import_any(path)
         return True
@@ -166,7 +167,7 @@ class CourtWorkspace(Workspace):
             before = self.state.frames
             self.state.reload()
             self._show_change(before)
-        if "boxes" in tables:
+        if tables & {"boxes", "corrections", "imported_tracks"}:
             self.players.reload()
 
     def _show_change(self, before: dict[int, list[Click]]) -> None:

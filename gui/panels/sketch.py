@@ -35,14 +35,22 @@ class Sketch:
         self._linear = np.array([[to_screen.m11(), to_screen.m12()], [to_screen.m21(), to_screen.m22()]])
         self._shift = np.array([to_screen.dx(), to_screen.dy()])
 
+    @property
+    def scale(self) -> float:
+        """Screen pixels for one of the view's units."""
+        return float(abs(self._linear[0, 0]))
+
     def at(self, point: Floats) -> QPointF:
         return QPointF(*(point @ self._linear + self._shift).tolist())
 
     def polylines(self, points: Floats, colour: QColor | str, width: float) -> None:
         """NaN rows break the line."""
-        screen = points @ self._linear + self._shift
-        screen[np.abs(screen) > _FAR_OFF_SCREEN] = np.nan
-        segments, area = np.stack([screen[:-1], screen[1:]], axis=1), self.area
+        self.segments(np.stack([points[:-1], points[1:]], axis=1), colour, width)
+
+    def segments(self, ends: Floats, colour: QColor | str, width: float) -> None:
+        """(N, 2, 2). Any with a NaN is left out."""
+        segments, area = (ends.reshape(-1, 2) @ self._linear + self._shift).reshape(-1, 2, 2), self.area
+        segments[np.abs(segments) > _FAR_OFF_SCREEN] = np.nan
         in_sight = crossing(segments, (area.left(), area.top()), (area.right(), area.bottom()))
         # Separate segments are many times quicker to draw smoothly than one long path.
         self.painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap))

@@ -13,22 +13,13 @@ from PySide6.QtCore import QObject, QRect, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QOffscreenSurface
 
 from ....core.arrays import Ints
+from ....core.diagnosis.graphics import OPENGL_TRIAL
 from ....core.geometry.figure import Figure
 from ....core.geometry.lens import Lens
 
 if TYPE_CHECKING:
     from .shading import Shader
 
-# Qt aborts, and drivers crash, where OpenGL is half installed. So another process tries it first.
-_TRIAL = """
-import sys
-from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext
-application = QGuiApplication(sys.argv)
-surface, context = QOffscreenSurface(), QOpenGLContext()
-surface.create()
-works = context.create() and context.makeCurrent(surface) and context.format().majorVersion() >= 2
-sys.exit(not works or context.isOpenGLES())
-"""
 _TRIAL_SECONDS = 20
 _log = logging.getLogger(__name__)
 
@@ -47,7 +38,7 @@ class OpenGL(QObject):
         self._passed.connect(self._make_surface)
         self._started.connect(self._settle)
         atexit.register(self._close)
-        command = [sys.executable, "-P", "-c", _TRIAL, "-platform", QGuiApplication.platformName()]
+        command = [sys.executable, "-P", "-c", OPENGL_TRIAL, "-platform", QGuiApplication.platformName()]
         threading.Thread(target=self._try, args=[command], name="OpenGL trial").start()
 
     @property

@@ -1,0 +1,1 @@
+"""The Scene workspace: from people in a video to motion in 3D."""
