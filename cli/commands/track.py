@@ -1,60 +1,163 @@
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ...core.batch.collection import Work
+from ...core.batch.inputs import VIDEOS
+from ...core.court.calibration_file import read_calibration
+from ...core.court.export import check_suffix
+from ...core.court.template import COURT_NAMES, Court, load_court
 from ...core.errors import FileError, MotrellisError
+from ...core.files import refuse_input
 from ...core.labels.intervals import from_mask
 from ...core.people.boxes import read_boxes
-from ...core.people.tracking import track_video
-from ...core.people.tracks import Tracks, save_tracks
-from ...core.project.project import Project
-from ..console import progress_bar, warn
+from ...core.people.corrections import NO_CORRECTIONS
+from ...core.people.detection import DEFAULT_DETECTOR, find_people
+from ...core.people.doubts import doubts
+from ...core.people.files import WRITTEN_TRACK_SUFFIXES, write_tracks
+from ...core.people.tracks import Tracks
+from ...core.progress import Progress, part_of
+from ...core.project.scene_inputs import SceneInputs
+from ...core.video.reader import open_video
+from ..batch import AgainOption, Batch, ClusterOption, ToOption, WorkersOption
+from ..libraries import reading_project
 from ..ranges import FramesOption, parse_range
 
-_LISTED_STRETCHES = 6
+_LISTED_STRETCHES, _LISTED_DOUBTS = 6, 10
+_WORTH_LISTING = 0.5
+_EACH = "Or a folder with one for each video."
 
 
 def command(
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="The track file to write, such as tracks.npz.")
+        Path, typer.Option("--output", "-o", help=".npz, .json (COCO) or .txt (MOT), or a folder.")
     ],
-    video: Annotated[Path | None, typer.Argument(help="A video, a folder of images, or one image.")] = None,
+    videos: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="VIDEO...", help="Videos, stills, folders of frames, or folders of videos."),
+    ] = None,
     boxes: Annotated[
-        Path | None, typer.Option(help="A CSV of frame,person,x,y,width,height: who to follow.")
+        Path | None, typer.Option(help=f"Who to follow: a CSV of frame,person,x,y,width,height. {_EACH}")
+    ] = None,
+    detect: Annotated[
+        int | None,
+        typer.Option(metavar="FRAME", min=0, help="Also follow whoever the detector finds on this frame."),
+    ] = None,
+    detector: Annotated[
+        str | None,
+        typer.Option(help=f"A model's name on the hub, or its folder; by default {DEFAULT_DETECTOR}."),
+    ] = None,
+    cameras: Annotated[
+        Path | None, typer.Option(help=f"What calibrate wrote, which gives positions on the ground. {_EACH}")
+    ] = None,
+    court: Annotated[
+        str | None,
+        typer.Option(help=f"Detect only those who stand on this court: {', '.join(COURT_NAMES)}, or a file."),
     ] = None,
     frames: FramesOption = None,
     project: Annotated[
-        Path | None, typer.Option(help="Use this project's video and boxes, unless given.")
+        Path | None,
+        typer.Option(help="Use this project's video, boxes, corrections and court, unless given."),
     ] = None,
+    to: ToOption = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
+    again: AgainOption = False,
 ) -> None:
-    """Find the 2D pose of the most prominent person, or of each person who has a box, on every frame."""
-    if output.suffix.lower() != ".npz" or not output.parent.is_dir():
-        raise FileError(output, "give a name that ends in .npz, in a folder that exists")
-    frame_range = parse_range(frames)
-    marked = read_boxes(boxes) if boxes else []
-    if project:
-        with Project.open(project, read_only=True) as opened:
-            video = video or opened.video_of("Search")
-            marked = marked or (opened.search.boxes(video) if video else [])
-    if video is None:
-        raise MotrellisError("no video was given; name a video or a folder of images")
+    """Find the 2D pose of the most prominent person, or of everybody who has a box, on every frame."""
+    if detect is None and (detector or court):
+        raise MotrellisError("--detector and --court are for finding people; add --detect FRAME")
+    frame_range, template = parse_range(frames), load_court(court) if court else None
+    with reading_project(project) as opened:
+        if not videos and opened and (own := opened.video_of("Scene")):
+            videos = [own]
+        if not videos:
+            raise MotrellisError("no video was given; name a video or a folder of images")
+        batch = Batch(videos, VIDEOS, output, WRITTEN_TRACK_SUFFIXES, to)
+        if not batch.many:
+            check_suffix(output, WRITTEN_TRACK_SUFFIXES, "tracks")
+            if not output.parent.is_dir():
+                raise FileError(
+                    output, f"the folder {output.parent} does not exist; create it or choose another"
+                )
 
-    with progress_bar(f"Tracking {video.name}") as progress:
-        tracks = track_video(video, marked, frame_range, progress)
+        def plan(source: Path) -> Work:
+            bare = SceneInputs(source, [], NO_CORRECTIONS, None, None, None, [], use_paint=True)
+            inputs = SceneInputs.of(opened, source) if opened else bare
+            return partial(
+                _track,
+                inputs=replace(inputs, frames=frame_range or inputs.frames),
+                boxes=batch.companion(source, boxes, (".boxes.csv", ".csv", ".txt", ".xml"), shared=True),
+                cameras=batch.companion(source, cameras, (".cameras.json", ".json", ".npz", ".csv")),
+                detect=detect,
+                detector=detector,
+                court=template,
+            )
+
+        batch.run("Tracking", plan, workers, cluster, again, read=[project] if project else [])
+
+
+def _track(
+    source: Path,
+    output: Path,
+    progress: Progress,
+    *,
+    inputs: SceneInputs,
+    boxes: Path | None,
+    cameras: Path | None,
+    detect: int | None,
+    detector: str | None,
+    court: Court | None,
+) -> list[str]:
+    read = [path for path in (source, boxes, cameras) if path]
+    refuse_input(output, read)
+    with open_video(source) as video:
+        marked = read_boxes(boxes, video) if boxes else inputs.boxes
+        calibration = read_calibration(cameras, video.times, video.size) if cameras else None
+    calibration = calibration or inputs.calibrate(part_of(progress, 0, 20))
+    if detect is not None:
+        court = court or inputs.court
+        if (court is None) != (calibration is None):
+            raise MotrellisError("to keep only those on the court, give both --court and --cameras")
+        marked = marked + find_people(
+            source,
+            detect,
+            marked,
+            calibration=calibration,
+            court=court,
+            detector=detector,
+            first_person=inputs.corrections.unused_person(marked),
+            progress=part_of(progress, 20, 35),
+        )
+        if not marked:
+            raise FileError(
+                source, f"the detector found nobody on frame {detect}; try another, or use --boxes"
+            )
+    start = 35 if detect is not None else 20 if inputs.court and not cameras else 0
+    tracks = replace(inputs, video=source, boxes=marked).track(calibration, part_of(progress, start, 100))
     if not any(tracks.present(person).any() for person in tracks.people):
         remedy = "draw the boxes round whole people" if marked else "mark the person with --boxes"
-        raise FileError(video, f"nobody was found; {remedy}")
-    save_tracks(tracks, output)
-    for person in tracks.people:
-        warn(_summary(tracks, person))
+        raise FileError(source, f"nobody was found; {remedy}")
+    write_tracks(tracks, output, read, video.size)
+    return [_summary(tracks, person) for person in tracks.people] + _worst_doubts(tracks)
 
 
 def _summary(tracks: Tracks, person: int) -> str:
-    present = tracks.present(person)
+    name, present = tracks.label(person), tracks.present(person)
     if not present.any():
-        return f"Person {person}: not found in their box; draw it on a frame where they are in plain view"
+        return f"{name}: not found in their box; draw it on a frame where they are in plain view"
     stretches = from_mask(present)
     listed = ", ".join(f"{start}:{stop}" for start, stop in stretches[:_LISTED_STRETCHES])
     more = ", …" if len(stretches) > _LISTED_STRETCHES else ""
-    return f"Person {person}: {present.sum()} of {tracks.frame_count} frames ({listed}{more})"
+    return f"{name}: {present.sum()} of {tracks.frame_count} frames ({listed}{more})"
+
+
+def _worst_doubts(tracks: Tracks) -> list[str]:
+    """Losses are left out, since each person's line shows them."""
+    found = [doubt for doubt in doubts(tracks) if doubt.kind != "lost" and doubt.severity >= _WORTH_LISTING]
+    worst = sorted(found, key=lambda doubt: -doubt.severity)[:_LISTED_DOUBTS]
+    lines = [f"Frames {doubt.start}:{doubt.stop}: {doubt.reason}" for doubt in found if doubt in worst]
+    return lines + [f"The window lists {len(found) - len(worst)} more doubts"] * (len(found) > len(worst))

@@ -1,5 +1,6 @@
 """BlazePose (Bazarevsky et al., 2020): a detector that proposes regions, and a network that reads a pose."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Picture
 from ..downloads.pose_model import ModelFiles
-from .networks import Network
+from .networks import THREADS, Network
 from .regions import Region
 
 _UPPER = ("ear", "mouth", "shoulder", "elbow", "wrist", "pinky", "index", "thumb")
@@ -60,17 +61,19 @@ class Pose:
 
 
 class BlazePose:
-    def __init__(self, files: ModelFiles) -> None:
+    def __init__(self, files: ModelFiles, threads: int = THREADS) -> None:
         self._files = files
         heat_maps = (_HEAT_PIXELS, _HEAT_PIXELS, _OUTPUT_POINTS)
-        self._landmarks = Network(files.landmarks, [(_OUTPUT_POINTS * 5,), (1,), heat_maps])
+        self._landmarks = Network(files.landmarks, [(_OUTPUT_POINTS * 5,), (1,), heat_maps], threads)
 
     @cached_property
     def _detector(self) -> Network:
         return Network(self._files.detector, [(len(_ANCHORS), 12), (len(_ANCHORS), 1)])
 
-    def pose(self, picture: Picture, region: Region) -> Pose:
-        landmarks, presence, heat_maps = self._landmarks(region.crop(picture, _POSE_PIXELS))
+    def pose(
+        self, picture: Picture, region: Region, retouch: Callable[[Floats], Floats] = np.asarray
+    ) -> Pose:
+        landmarks, presence, heat_maps = self._landmarks(retouch(region.crop(picture, _POSE_PIXELS)))
         landmarks = landmarks.reshape(_OUTPUT_POINTS, 5)
         points, heat = _refined(landmarks[:, :2] / _POSE_PIXELS, heat_maps)
         points = region.to_picture(points)

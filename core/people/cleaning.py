@@ -1,8 +1,9 @@
 """Makes a track of single-frame poses: sides made consistent, jitter removed, short losses bridged."""
 
 import numpy as np
+from scipy.interpolate import Akima1DInterpolator
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .blazepose import NAMES, TRUNK, joints
 
 BRIDGED_SECONDS = 0.5
@@ -33,8 +34,11 @@ _OVERRULING_COST = 0.35
 _SWITCHING_COST = 0.015
 
 
-def clean_track(keypoints: Floats, qualities: Floats, times: Floats) -> Floats:
-    """(T, 33, 3) from the same with NaN on lost frames, and each frame's quality."""
+def clean_track(keypoints: Floats, qualities: Floats, times: Floats, skipped: Bools | None = None) -> Floats:
+    """(T, 33, 3) from the same with NaN on lost frames, and each frame's quality.
+
+    `skipped` frames were never looked at, so filling them in costs no confidence.
+    """
     cleaned = np.full_like(keypoints, np.nan)
     for run in _runs(keypoints, times):
         points = keypoints[run]
@@ -42,7 +46,7 @@ def clean_track(keypoints: Floats, qualities: Floats, times: Floats) -> Floats:
         points = _consistent_sides(points, times[run], size)
         points[..., 2] *= np.minimum(qualities[run] / _SURE_QUALITY, 1)[:, None]
         points[..., :2] = _smoothed(points[..., :2], qualities[run], times[run], size)
-        cleaned[run[0] : run[-1] + 1] = _bridged(points, run, times)
+        cleaned[run[0] : run[-1] + 1] = _bridged(points, run, times, skipped)
     return cleaned
 
 
@@ -104,9 +108,16 @@ def _smoothed(points: Floats, qualities: Floats, times: Floats, size: float) -> 
     return smoothed
 
 
-def _bridged(points: Floats, run: Ints, times: Floats) -> Floats:
+def _bridged(points: Floats, run: Ints, times: Floats, skipped: Bools | None) -> Floats:
     frames = np.arange(run[0], run[-1] + 1)
     columns = [np.interp(times[frames], times[run], column) for column in points.reshape(len(run), -1).T]
     filled = np.column_stack(columns).reshape(len(frames), -1, 3)
-    filled[~np.isin(frames, run), :, 2] *= BRIDGED_CONFIDENCE
+    guessed = ~np.isin(frames, run)
+    if skipped is not None and len(run) > 2:
+        step = np.searchsorted(run, frames)
+        between = guessed & ~np.isin(step, step[guessed & ~skipped[frames]])
+        curve = Akima1DInterpolator(times[run], points[..., :2], method="makima")
+        filled[between, :, :2] = curve(times[frames[between]])
+        guessed &= ~between
+    filled[guessed, :, 2] *= BRIDGED_CONFIDENCE
     return filled

@@ -27,8 +27,7 @@ def corrected(tracks: Tracks, corrections: Corrections) -> Tracks:
     """A step about somebody who is no longer there, since their box was removed, does nothing."""
     if not corrections.steps:
         return tracks
-    certainty = np.ones(tracks.boxes.shape[:2], np.float32) if tracks.certainty is None else tracks.certainty
-    wholes = tracks.keypoints, tracks.boxes, certainty
+    wholes = tracks.keypoints, tracks.boxes, _certainty(tracks)
     people = {
         person: _Track(*(each[row].copy() for each in wholes)) for row, person in enumerate(tracks.people)
     }
@@ -60,7 +59,7 @@ def corrected(tracks: Tracks, corrections: Corrections) -> Tracks:
                 if step.other in labels:
                     labels.setdefault(step.person, labels[step.other])
 
-    kept = tuple(sorted(people))
+    kept = tuple(people)
     keypoints, boxes, certainty = (
         np.array([people[person].arrays()[part] for person in kept], whole.dtype).reshape(
             -1, *whole.shape[1:]
@@ -81,6 +80,34 @@ def before_corrections(boxes: Iterable[Box], corrections: Corrections) -> list[B
                 person = {step.person: step.other, step.other: step.person}.get(person, person)
         result.append(replace(box, person=person))
     return result
+
+
+def joined(followed: Tracks, given: Tracks) -> Tracks:
+    """The followed people, then the others of the given ones, all with the keypoints that those have."""
+    others = [row for row, person in enumerate(given.people) if person not in followed.people]
+    if not others:
+        return replace(followed, labels=given.labels)
+    names = given.names or followed.names
+    keypoints = np.full(
+        (len(followed.people) + len(others), given.frame_count, len(names), 3), np.nan, np.float32
+    )
+    for index, name in enumerate(names):
+        if group := keypoints_for(name, followed.names):
+            keypoints[: len(followed.people), :, index] = followed.keypoints[:, :, group].mean(axis=2)
+    keypoints[len(followed.people) :, :, : len(given.names)] = given.keypoints[others]
+    return replace(
+        followed,
+        people=followed.people + tuple(given.people[row] for row in others),
+        boxes=np.concatenate([followed.boxes, given.boxes[others]]),
+        keypoints=keypoints,
+        names=names,
+        labels=given.labels,
+        certainty=np.concatenate([_certainty(followed), _certainty(given)[others]]),
+    )
+
+
+def _certainty(tracks: Tracks) -> Floats:
+    return np.ones(tracks.boxes.shape[:2], np.float32) if tracks.certainty is None else tracks.certainty
 
 
 def _exchange(first: _Track, second: _Track, step: Swap | Split) -> None:

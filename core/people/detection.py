@@ -27,7 +27,10 @@ Detector = Callable[[Picture], Floats]
 """Gives (N, 5): the x, y, width, height and score of each person."""
 
 _LEAST_SCORE = 0.7
-_SAME_BOX, _ALREADY_MARKED = 0.65, 0.4
+_TILE_SHARE, _LARGE_SHARE = (0.44, 0.66), (0.16, 0.3)
+_TILE_PLACES = tuple((across, down) for across in (0, 0.5, 1) for down in (0, 1))
+_EDGE_PIXELS = 4
+_SAME_PERSON, _ALREADY_MARKED = 0.75, 0.4
 _OFF_COURT_METRES = 0.5
 _STANDING_METRES = (1.0, 2.8)
 _SMALLEST_SHARE = 0.4
@@ -61,8 +64,7 @@ def find_people(
         raise MotrellisError(f"the court is unknown on frame {frame}; find people on a calibrated frame")
     progress(0, 0)
     detect = detector if callable(detector) else load_detector(detector)
-    progress(0, 0)
-    found = detect(picture)
+    found = _in_tiles(detect, picture, progress)
     found = found[found[:, 4] >= _LEAST_SCORE]
     boxes = found[np.argsort(-found[:, 4]), :4]
     if view and court:
@@ -72,7 +74,7 @@ def find_people(
 
     distinct: list[Floats] = []
     for box in boxes:
-        if all(intersection_over_union(box, other) < _SAME_BOX for other in distinct):
+        if all(_shared_share(box, other) < _SAME_PERSON for other in distinct):
             distinct.append(box)
     # Each mark stands for one person only: a neighbour who overlaps it is still new.
     for mark in (np.array(astuple(box)[2:]) for box in marked if box.frame == frame):
@@ -123,11 +125,37 @@ def _loaded(source: str) -> Detector:
     return detect
 
 
+def _in_tiles(detect: Detector, picture: Picture, progress: Progress) -> Floats:
+    """The whole picture, then overlapping parts: a crowd uses up a detector's answers.
+
+    Of the whole, only people too large for a part are kept, since it boxes a knot of small ones as one.
+    """
+    whole = np.array(picture.shape[1::-1])
+    tile = np.ceil(whole * _TILE_SHARE).astype(int)
+    spare = whole - tile
+    found = detect(picture)
+    kept = [found[(found[:, 2:4] > _LARGE_SHARE * whole).any(axis=1)]]
+    for index, place in enumerate(_TILE_PLACES):
+        progress(index + 1, len(_TILE_PLACES) + 1)
+        left, top = corner = (spare * place).astype(int)
+        found = detect(picture[top : top + tile[1], left : left + tile[0]])
+        low, high = found[:, :2], found[:, :2] + found[:, 2:4]
+        cut = ((low < _EDGE_PIXELS) & (corner > 0)) | ((high > tile - _EDGE_PIXELS) & (corner < spare))
+        kept.append(found[~cut.any(axis=1)] + np.array([left, top, 0, 0, 0]))
+    return np.vstack(kept)
+
+
+def _shared_share(first: Floats, second: Floats) -> float:
+    """Of the smaller box: a detector also boxes half of a person, and two people as one."""
+    overlap, areas = float(intersection_over_union(first, second)), (first[2:].prod(), second[2:].prod())
+    return float(overlap * sum(areas) / (1 + overlap) / max(min(areas), 1))
+
+
 def _stands_on(court: Court, view: FrameCalibration, box: Floats) -> bool:
     """Spectators may cover the court in the picture, but are too tall or short for where they seem."""
     x, y, width, height = box
     ground = view.to_court(np.array([x + width / 2, y + 0.97 * height]))
-    if not (np.abs(ground) <= np.array([court.length, court.width]) / 2 + _OFF_COURT_METRES).all():
+    if not (np.abs(ground) <= np.array(court.size) / 2 + _OFF_COURT_METRES).all():
         return False
     if view.camera is None:
         return True

@@ -15,7 +15,7 @@ from ..arrays import Floats, Picture
 from ..video.reader import Video
 from .blazepose import BlazePose, Pose
 from .regions import Region
-from .tracks import Box, boxes_around
+from .tracks import Box, boxes_around, intersection_over_union
 
 _CLEAR_QUALITY = 0.55
 FOUND_QUALITY = 0.38
@@ -45,7 +45,7 @@ def find_subject(
         for number in sorted({frames[round(place * (len(frames) - 1))] for place in places}):
             check()
             picture = video.frame(number)
-            for pose in find_people(model, picture, share):
+            for pose in find_poses(model, picture, share):
                 step = math.ceil(video.fps / 5)
                 other = video.frame(
                     number + step if number + step < video.frame_count else max(number - step, 0)
@@ -57,7 +57,7 @@ def find_subject(
     return found[0][1:] if found else None
 
 
-def find_people(model: BlazePose, picture: Picture, share: float = _WHOLE_PICTURE) -> list[Pose]:
+def find_poses(model: BlazePose, picture: Picture, share: float = _WHOLE_PICTURE) -> list[Pose]:
     """The convincing poses among detections and windows of one size. A person may appear twice."""
     height, width = picture.shape[:2]
     side = share * min(width, height)
@@ -90,7 +90,7 @@ def find_in_box(model: BlazePose, picture: Picture, box: Box) -> Pose | None:
     poses = glances + [refine(model, picture, glance) for glance in glances]
 
     def fit(pose: Pose) -> float:
-        return _intersection_over_union(_box_in_picture(pose, picture), wanted)
+        return float(intersection_over_union(_box_in_picture(pose, picture), wanted))
 
     fitting = [pose for pose in poses if pose.quality >= _BOXED_QUALITY and fit(pose) >= 0.2]
     return max(fitting, key=lambda pose: pose.quality * fit(pose), default=None)
@@ -108,7 +108,7 @@ def refine(model: BlazePose, picture: Picture, pose: Pose) -> Pose:
 
 
 def overlap(first: Pose, second: Pose) -> float:
-    return _intersection_over_union(boxes_around(first.keypoints), boxes_around(second.keypoints))
+    return float(intersection_over_union(boxes_around(first.keypoints), boxes_around(second.keypoints)))
 
 
 def _windows(picture: Picture, side: float, stride: float) -> list[Region]:
@@ -135,9 +135,3 @@ def _box_in_picture(pose: Pose, picture: Picture) -> Floats:
     box = boxes_around(pose.keypoints)
     low, high = np.clip([box[:2], box[:2] + box[2:]], 0, np.array(picture.shape[1::-1]) - 1)
     return np.concatenate([low, high - low])
-
-
-def _intersection_over_union(first: Floats, second: Floats) -> float:
-    sides = np.minimum(first[:2] + first[2:], second[:2] + second[2:]) - np.maximum(first[:2], second[:2])
-    shared = sides.clip(0).prod()
-    return float(shared / (first[2:].prod() + second[2:].prod() - shared + 1e-9))

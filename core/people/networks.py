@@ -3,7 +3,9 @@
 import functools
 import os
 import struct
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import flatbuffers
@@ -14,17 +16,21 @@ from ..arrays import Floats
 from ..errors import FileError
 
 # The layers are small, so two threads nearly halve the time, and more would mostly wait.
-_THREADS = min(os.cpu_count() or 1, 2)
+THREADS = min(os.cpu_count() or 1, 2)
+
+_starting = threading.Lock()
+_announced = threading.Event()
 
 
 class Network:
     """One picture in, the outputs of the given shapes out. Not for use by several threads at once."""
 
-    def __init__(self, path: Path, output_shapes: Sequence[tuple[int, ...]]) -> None:
+    def __init__(self, path: Path, output_shapes: Sequence[tuple[int, ...]], threads: int = THREADS) -> None:
         try:
             content = _pruned(path.read_bytes(), tuple(output_shapes))
-            self._interpreter = Interpreter(model_content=content, num_threads=_THREADS)
-            self._interpreter.allocate_tensors()
+            self._interpreter = Interpreter(model_content=content, num_threads=threads)
+            with _first_start_unannounced():
+                self._interpreter.allocate_tensors()
         except (ValueError, RuntimeError, LookupError, TypeError, struct.error) as error:
             raise FileError(
                 path,
@@ -37,6 +43,20 @@ class Network:
         self._interpreter.set_tensor(self._input, picture[None])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+@contextmanager
+def _first_start_unannounced() -> Iterator[None]:
+    """LiteRT's C++ writes an INFO line to standard error once a process, whatever its logger is set to."""
+    with _starting, ExitStack() as restore:
+        if not _announced.is_set():
+            with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+                original = os.dup(2)
+                restore.callback(os.close, original)
+                restore.callback(os.dup2, original, 2)
+                os.dup2(nowhere.fileno(), 2)
+        yield
+        _announced.set()
 
 
 @functools.lru_cache(maxsize=2)

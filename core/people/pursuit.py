@@ -1,7 +1,7 @@
-"""Covers a range of frames with one person's poses: outwards from each start, then over what was missed."""
+"""Covers a range of frames with the most prominent person: outwards from a start, then over the gaps."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -11,14 +11,12 @@ from ..progress import Progress
 from ..video.reader import Video
 from .blazepose import BlazePose, Pose
 from .cleaning import BRIDGED_SECONDS
-from .finding import FOUND_QUALITY, find_in_box, find_people, find_subject, refine
+from .finding import FOUND_QUALITY, find_poses, find_subject, refine
 from .following import Follower
-from .tracks import Box
 
 _SAME_CLOTHES = 0.6
 _PROBE_SECONDS, _SLOWEST_PROBE_SECONDS = 0.2, 1.5
-_BOXED_RETURN_SECONDS = 2.0
-"""A boxed person is looked for only this long, and nearby: later it may be a team-mate in the same kit."""
+_NEARBY_SECONDS = 2.0
 
 
 class Pursuit:
@@ -33,50 +31,26 @@ class Pursuit:
     def from_anyone(self) -> None:
         start = find_subject(self._model, self._video, self._frames, self._report)
         if start:
-            self._spread(dict([start]), anywhere=True)
-
-    def from_boxes(self, boxes: Sequence[Box]) -> None:
-        starts: dict[int, Pose] = {}
-        for box in boxes:
-            # If the marked frame is blurred, a neighbour may not be.
-            for number in (box.frame + offset for offset in (0, 1, -1, 2, -2)):
-                self._report()
-                if number in self._frames and (
-                    pose := find_in_box(self._model, self._video.frame(number), box)
-                ):
-                    starts[number] = pose
-                    break
-        self._spread(starts, anywhere=False)
-
-    def _spread(self, starts: dict[int, Pose], anywhere: bool) -> None:
-        self.poses.update(starts)
-        numbers = sorted(starts)
-        # Each start first gets the frames nearest to it, so that a box added as a correction holds there.
-        for index, number in enumerate(numbers):
-            if index > 0:
-                self._follow(number, -1, (numbers[index - 1] + number) // 2)
-            if index + 1 < len(numbers):
-                self._follow(number, 1, (number + numbers[index + 1]) // 2 + 1)
-        for number in numbers:
+            number, self.poses[number] = start
             for direction in (-1, 1):
-                self._follow_and_recover(number, direction, anywhere)
+                self._follow_and_recover(number, direction)
 
-    def _follow_and_recover(self, start: int, direction: int, anywhere: bool) -> None:
+    def _follow_and_recover(self, start: int, direction: int) -> None:
         clothes = self.poses[start].clothes
         number: int | None = start
         while number is not None:
             while number + direction in self.poses:
                 number += direction
-            number = self._recover(self._follow(number, direction), direction, clothes, anywhere)
+            number = self._recover(self._follow(number, direction), direction, clothes)
             if number is not None:
                 self._follow(number, -direction)
 
-    def _follow(self, start: int, direction: int, limit: int | None = None) -> int:
-        """Go on until a long loss, a frame that has a pose, or `limit`. Returns the last frame found."""
+    def _follow(self, start: int, direction: int) -> int:
+        """Go on until a long loss or a frame that has a pose. Returns the last frame found."""
         times = self._video.times
         follower = Follower(self._model, self.poses[start], times[start])
         last = start
-        with closing(self._pictures(self._onwards(start, direction, limit))) as pictures:
+        with closing(self._pictures(self._onwards(start, direction))) as pictures:
             for number, picture in pictures:
                 pose = follower.step(picture, times[number])
                 self._visited.add(number)
@@ -87,22 +61,20 @@ class Pursuit:
                     break
         return last
 
-    def _recover(self, last: int, direction: int, clothes: Floats, anywhere: bool) -> int | None:
+    def _recover(self, last: int, direction: int, clothes: Floats) -> int | None:
         """The next frame, if any, on which somebody in the same clothes is found after a loss."""
         times = self._video.times
         due = _PROBE_SECONDS
         for number in self._onwards(last, direction):
             elapsed = abs(times[number] - times[last])
-            if not anywhere and elapsed > _BOXED_RETURN_SECONDS:
-                break
             self._visited.add(number)
             if elapsed < due:
                 continue
             due = elapsed + min(max(elapsed / 8, _PROBE_SECONDS), _SLOWEST_PROBE_SECONDS)
             self._report()
             picture = self._video.frame(number)
-            poses = self._near(picture, self.poses[last]) if elapsed <= _BOXED_RETURN_SECONDS else []
-            poses += find_people(self._model, picture) if anywhere else []
+            poses = self._near(picture, self.poses[last]) if elapsed <= _NEARBY_SECONDS else []
+            poses += find_poses(self._model, picture)
             same = [pose for pose in poses if pose.likeness(clothes) >= _SAME_CLOTHES]
             if same:
                 self.poses[number] = max(same, key=lambda pose: pose.quality * pose.likeness(clothes))
@@ -117,9 +89,9 @@ class Pursuit:
         similar_size = abs(math.log(pose.region.side / region.side)) < 0.5
         return [pose] if pose.quality >= FOUND_QUALITY and similar_size else []
 
-    def _onwards(self, start: int, direction: int, limit: int | None = None) -> Iterator[int]:
+    def _onwards(self, start: int, direction: int) -> Iterator[int]:
         number = start + direction
-        while number in self._frames and number != limit and number not in self.poses:
+        while number in self._frames and number not in self.poses:
             yield number
             number += direction
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Picture
 
-_MARGIN = 1.25
+MARGIN = 1.25
 """BlazePose was trained on squares this much wider than the circle round the body."""
 
 _DIM_LEVEL = 0.35
@@ -28,15 +28,24 @@ class Region:
     def of_body(cls, hips: Floats, crown: Floats) -> Self:
         """From BlazePose's two guide points: the middle of the hips, and the body's circle above the head."""
         across, down = crown[:2] - hips[:2]
-        side = 2 * _MARGIN * math.hypot(across, down)
+        side = 2 * MARGIN * math.hypot(across, down)
         return cls(float(hips[0]), float(hips[1]), max(side, 8.0), math.atan2(across, -down))
 
     def scaled(self, factor: float) -> Self:
         return replace(self, side=self.side * factor)
 
+    def rounded(self) -> Self:
+        """On a grid too fine for the network to mind, so that nearly equal regions share one answer."""
+        side = 1.03 ** round(math.log(self.side, 1.03))
+        x, y = (round(each / side * 64) * side / 64 for each in (self.x, self.y))
+        return type(self)(x, y, side, round(self.angle * 16) / 16)
+
     def to_picture(self, points: Floats) -> Floats:
         """Pixels for (..., 2) points that run from 0 to 1 across the square."""
         return np.asarray((points - 0.5) @ self._axes().T + (self.x, self.y))
+
+    def from_picture(self, pixels: Floats) -> Floats:
+        return np.asarray((pixels - (self.x, self.y)) @ self._axes() / self.side**2 + 0.5)
 
     def crop(self, picture: Picture, pixels: int, border: int = cv2.BORDER_REPLICATE) -> Floats:
         """(pixels, pixels, 3) from 0 to 1, brightened if its middle is dim."""
