@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ...core.errors import FileError, MotrellisError
+from ...core.errors import MotrellisError
 from ...core.labels.actions import folded_name
 from ...core.labels.agreement import DEFAULT_IOU, ActionAgreement, Agreement, compare
 from ...core.labels.files import WRITABLE, write_labels
 from ...core.labels.labelset import LabelSet
 from ...core.project.project import Project
-from ...core.recognition.suggestions import Order
-from ...core.tables import write_table
+from ...core.recognition.suggestions import COLUMNS, Order, write_suggestions
 from ..console import printable, progress_bar, warn
 from ..label_sources import is_project, label_sources
 
@@ -190,18 +189,12 @@ def suggest(
         actions = suggester.learnable(labels, action)
         suggestions = suggester.suggest(labels, wrong, actions, order, top, progress)
     names = sources.takes.short_names(sources.takes.clocks)
-    columns = ("take", "action", "start", "stop", "confidence", "file")
-    rows = [
-        (names[item.interval.take], *item.interval[1:], round(item.confidence, 4), item.interval.take)
-        for item in suggestions
-    ]
+    rows = [item.row(names[item.interval.take]) for item in suggestions]
     if output:
-        if output.suffix.casefold() != ".csv":
-            raise FileError(output, "suggestions are written as a table; choose a name that ends in .csv")
-        write_table(output, columns, rows, inputs=filter(None, [source, rejected]))
+        write_suggestions(output, rows, filter(None, [source, rejected]))
     if as_json:
-        print(json.dumps({"suggestions": [dict(zip(columns, row, strict=True)) for row in rows]}))
+        print(json.dumps({"suggestions": [dict(zip(COLUMNS, row, strict=True)) for row in rows]}))
     elif not output:
-        print(printable("\t".join(map(str, row[:-1])) for row in [columns, *rows]))
+        print(printable("\t".join(map(str, row[:-1])) for row in [COLUMNS, *rows]))
     if not rows:
         warn("Nothing is left to suggest: every take is done, labelled or rejected.")

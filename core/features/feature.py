@@ -18,8 +18,8 @@ class Footage:
     """The video that keypoints were found in."""
 
     path: Path
-    boxes: Floats
-    """(the video's frames, 4): the person's x, y, width and height, NaN where unknown."""
+    boxes: Floats | None
+    """(the video's frames, 4): the person's x, y, width and height, NaN where unknown. None: everything."""
     frames: Ints
     """(samples,): the frame of each row of keypoints."""
 

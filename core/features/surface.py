@@ -1,6 +1,7 @@
 """Points on tapered cylinders round a body's bones, and which of them a view can see (Gupta 2016, 3.2)."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numba
 import numpy as np
@@ -85,6 +86,17 @@ class Surface:
         ends = (self.ends.reshape(-1, 3) @ axes.T).reshape(self.ends.shape)
         _hide_covered(seen, ends, self.scale * _RADII, _OWNERS, visible)
         return seen, visible
+
+
+@cache
+def neighbours(reach_m: float) -> Ints:
+    """(POINT_COUNT, n): each point, then those near it on its cylinder, nearest first; it pads its row."""
+    places = np.column_stack(
+        [_SHARES * _LENGTHS[_OWNERS], _POINT_RADII * np.cos(_ANGLES), _POINT_RADII * np.sin(_ANGLES)]
+    )
+    gaps = np.where(_OWNERS[:, None] == _OWNERS, np.linalg.norm(places[:, None] - places, axis=-1), np.inf)
+    order = gaps.argsort(axis=1)[:, : (gaps <= reach_m).sum(axis=1).max()]
+    return np.where(np.take_along_axis(gaps, order, axis=1) <= reach_m, order, order[:, :1])
 
 
 def _across(along: Floats) -> Floats:

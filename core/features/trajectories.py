@@ -25,6 +25,18 @@ class Trajectories:
     def mirrored(self) -> "Trajectories":
         return Trajectories(self.steps * np.array([-1, 1], np.float32), self.ends)
 
+    def within(self, first: int, last: int) -> "Trajectories":
+        """Those that lie wholly in a half-open range of samples, which is numbered from 0 again."""
+        kept = slice(*np.searchsorted(self.ends, [first + STEPS, last]))
+        return Trajectories(self.steps[kept], self.ends[kept] - first)
+
+    def thinned(self, most: int) -> "Trajectories":
+        """A random choice that is the same every time, since a stride would keep to the same places."""
+        if len(self.ends) <= most:
+            return self
+        kept = np.sort(np.random.default_rng(0).choice(len(self.ends), most, replace=False))
+        return Trajectories(self.steps[kept], self.ends[kept])
+
     def descriptors(self) -> Floats:
         """(n, 2 × STEPS): the displacements divided by the trajectory's length."""
         return _over_length(np.ascontiguousarray(self.steps, np.float32).reshape(-1, 2 * STEPS))

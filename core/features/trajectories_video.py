@@ -35,9 +35,16 @@ _Block = dict[str, Floats]
 """The (n, 2) last points, `tips`, and the `steps` and `ends` of `Trajectories`."""
 
 
-def video_trajectories(footage: Footage, progress: Progress = no_progress) -> tuple[Trajectories, Ints]:
-    """The trajectories that end on the footage, and the number by which `ends` names each of its frames."""
+def video_trajectories(
+    footage: Footage, progress: Progress = no_progress, fps: float | None = None
+) -> tuple[Trajectories, Ints]:
+    """The trajectories that end on the footage, and the number by which `ends` names each of its frames.
+
+    `fps` is the true rate of a folder of frames.
+    """
     with open_video(footage.path) as video:
+        if fps:
+            video.times, video.fingerprint = np.arange(video.frame_count) / fps, f"{video.fingerprint} {fps}"
         sampled = sample_frames_at(video.times)
         samples = nearest_samples(sampled, footage.frames)
         first, last = int(samples[0]), int(samples[-1])

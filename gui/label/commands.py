@@ -159,7 +159,8 @@ def _edge_commands(workspace: "LabelWorkspace") -> list[Action]:
 
 
 def _suggestion_commands(workspace: "LabelWorkspace") -> list[Action]:
-    suggesting = workspace.suggesting
+    suggesting, recognizing = workspace.suggesting, workspace.recognizing
+    always = _group("Label", "recognition", lambda: True)
     command = _group("Label", "suggestions", lambda: workspace.desk.selected(Kind.SUGGESTION))
     return [
         command(
@@ -168,10 +169,13 @@ def _suggestion_commands(workspace: "LabelWorkspace") -> list[Action]:
             workspace.next_suggestion,
             "N",
             icon="lightbulb-on-outline",
-            when=lambda: workspace.bench.library,
+            when=lambda: workspace.bench.library or workspace.desk.suggested or suggesting.waiting(),
         ),
         command("accept", "Accept the suggestion", suggesting.accept, "A"),
         command("reject", "Reject the suggestion", suggesting.reject, "D"),
+        always("recognize", "Recognise actions…", recognizing.show_dialog, icon="school-outline"),
+        always("propose", "Propose intervals here", recognizing.propose, when=lambda: workspace.desk.entry),
+        always("open_suggestions", "Open suggestions…", recognizing.ask_suggestions),
     ]
 
 

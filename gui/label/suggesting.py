@@ -33,6 +33,8 @@ class Suggesting(QObject):
         self.order = Order.CONFIDENT
         self.plays = True
         self._queue: dict[str, dict[Item, float]] = {}
+        self._proposed: dict[str, dict[Item, float]] = {}
+        """By a recognizer, or from a file. Learning again leaves them be."""
         self._answered: dict[Item, float] = {}
         self._passed: set[str] = set()
         self._show_next = False
@@ -53,12 +55,12 @@ class Suggesting(QObject):
         """Unanswered suggestions in order, the current take's first."""
         desk = self._desk
         here = [(desk.entry, *each) for each in desk.suggested.items() if desk.entry]
-        entries = filter(None, map(desk.roster.by_name.get, self._queue))
+        entries = filter(None, map(desk.roster.by_name.get, self._proposed | self._queue))
         return here + [
             (entry, item, confidence)
             for entry in entries
             if entry is not desk.entry and entry.name not in self._passed
-            for item, confidence in self._queue[entry.name].items()
+            for item, confidence in self._found(entry).items()
             if self._is_open(entry, item)
         ]
 
@@ -67,11 +69,19 @@ class Suggesting(QObject):
         self._start_over()
 
     def stop(self) -> None:
-        self.started = False
+        self.started, self._proposed = False, {}
         self._start_over()
 
-    def show_next(self) -> None:
-        """Go to the next suggestion, passing over the selected one."""
+    def receive(self, proposed: dict[str, dict[Item, float]]) -> int:
+        """Offer these, by take, in place of any others. Returns how many are not answered already."""
+        self.started, self._proposed = False, proposed
+        self._start_over()
+        if waiting := self.waiting():
+            self.show(*waiting[0][:2])
+        return len(waiting)
+
+    def show_next(self, start: bool = True) -> None:
+        """Go to the next suggestion, passing over the selected one. With none left, `start` learning."""
         desk = self._desk
         waiting = self.waiting()
         here = list(desk.suggested)
@@ -81,8 +91,11 @@ class Suggesting(QObject):
         else:
             # Those that were passed over come round again.
             self._passed.clear()
-            self.started = self._show_next = True
-            self._learn()
+            if not self.started and (waiting := self.waiting()):
+                self.show(*waiting[0][:2])
+            elif self.started or (start and self._bench.library):
+                self.started = self._show_next = True
+                self._learn()
 
     def show(self, entry: Entry, item: Item) -> None:
         desk = self._desk
@@ -98,7 +111,7 @@ class Suggesting(QObject):
     def accept(self) -> None:
         item = self._desk.selected(Kind.SUGGESTION)
         if item and self._editor.add(item.action, item.span, "Accept"):
-            self.show_next()
+            self.show_next(start=False)
 
     def reject(self) -> None:
         desk = self._desk
@@ -109,7 +122,16 @@ class Suggesting(QObject):
         if item and desk.edit(
             f"Reject {item.action}", lambda recording: rejections.add(recording, {item.action: [item.span]})
         ):
-            self.show_next()
+            self.show_next(start=False)
+
+    def _found(self, entry: Entry | None) -> dict[Item, float]:
+        if entry is None:
+            return {}
+        wanted = [self.action] if self.action else self._desk.sheet.actions
+        proposed = {
+            item: score for item, score in self._proposed.get(entry.name, {}).items() if item.action in wanted
+        }
+        return proposed | self._queue.get(entry.name, {})
 
     def _is_open(self, entry: Entry, item: Item) -> bool:
         sheet = self._desk.sheet
@@ -133,23 +155,22 @@ class Suggesting(QObject):
         self._answered = {item: found[item] for item in found.keys() - desk.suggested.keys()}
 
     def _enter_take(self) -> None:
-        entry = self._desk.entry
-        self._offer(self._queue.get(entry.name, {}) if entry else {})
-        if self.started:
+        self._offer(self._found(self._desk.entry))
+        if self.started or self._proposed:
             self._show_next = False
             self.changed.emit()
 
     def _take_in(self, entry: Entry) -> None:
-        if self.started:
+        if self.started or self._proposed:
             self._offer(self._answered | self._desk.suggested)
             self._pause.start()
 
     def _start_over(self) -> None:
         self._queue, self._passed = {}, set()
-        self._offer({})
-        self._desk.refresh()
         if self.action not in self._desk.sheet.actions:
             self.action = None
+        self._offer(self._found(self._desk.entry))
+        self._desk.refresh()
         self._bench.jobs.drop(_LEARNING)
         if not self.started:
             self._bench.jobs.drop(_PREPARING)

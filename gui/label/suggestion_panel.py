@@ -80,7 +80,9 @@ class SuggestionPanel(QWidget):
         if waiting:
             self.placeholder.show_content()
         elif self._desk.bench.library is None:
-            self.placeholder.show_hint("Suggestions need a library of takes.")
+            self.placeholder.show_hint(
+                "For suggestions, open a library of takes, or use Label > Recognise actions."
+            )
         elif suggesting.busy:
             self.placeholder.show_hint("Learning from your labels…")
         elif suggesting.started:

@@ -9,6 +9,7 @@ from ...core.labels.labelset import Status
 from ...core.motion.loading import TAKE_SUFFIXES
 from ...core.video.reader import VIDEO_SUFFIXES
 from ..notices import NoticeBar
+from ..recognition.recognizing import Recognizing
 from ..widgets import column, plain_label
 from ..workbench import Workbench
 from ..workspace import Workspace
@@ -33,7 +34,7 @@ from .take_list import TakeList
 
 _TOOLS = (
     ("previous_take", "next_take", "only_used_lanes"),
-    ("split", "merge", "delete", "loop_interval", "find_similar"),
+    ("split", "merge", "delete", "loop_interval", "find_similar", "recognize"),
     ("import_labels", "export_labels", "merge_annotator", "attach_video"),
 )
 _CONTEXT_MENU = (
@@ -58,6 +59,7 @@ class LabelWorkspace(Workspace):
         self.editor = Editor(desk)
         self.keys = ActionKeys(desk, self.editor)
         self.suggesting = Suggesting(desk, self.editor)
+        self.recognizing = Recognizing(self)
         self.settling = Settling(desk)
         self.exchange = Exchange(desk, self)
         self.stage = Stage(desk)
@@ -170,11 +172,11 @@ class LabelWorkspace(Workspace):
 
     def finish_take(self) -> None:
         self.desk.leaving.emit()
-        reviewing = self.suggesting.started and self.desk.suggested
+        reviewing = bool(self.desk.suggested)
         if not self.editor.set_status(Status.DONE):
             return
         if reviewing:
-            self.suggesting.show_next()
+            self.suggesting.show_next(start=False)
         elif not self.takes.step_to_unfinished():
             self.bench.notify("No other take in this list is left to do.")
 

@@ -1,0 +1,1 @@
+"""Training and using a recognizer, from the Label workspace."""
