@@ -21,8 +21,9 @@ from .editor import Editor
 from .solver import Solution
 from .state import SceneState
 
-_SOLID_FROM_PIXELS_PER_METRE = 70
-_MOST_SOLID_WHILE_PLAYING = 3
+_SOLID_FROM_PIXELS_PER_METRE = 25
+_SOLID_IN_A_MOVING_CROWD_FROM = 90
+_CROWD = 3
 _TRAIL_S, _TRAIL_POINTS = 1.5, 16
 _RING = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.linspace(0, 2 * np.pi, 25)]) * 0.5
 _PREVIEW_RGB = (60, 201, 189)
@@ -71,6 +72,7 @@ class Arena(SkeletonPanel):
         super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.update()
         moved = (event.position() - self._pressed_at).manhattanLength()
         if (
             self._solution
@@ -134,10 +136,7 @@ class Arena(SkeletonPanel):
             np.abs(seen[:, :2] - np.divide(lens.size, 2)) < np.divide(lens.size, 2) + 1.5 * scales[:, None]
         ).all(axis=1)
         rows = [row for row in np.argsort(-seen[:, 2]) if near_view[row] and in_sight(poses[row], lens)]
-        many = self._state.bench.playhead.playing and len(rows) > _MOST_SOLID_WHILE_PLAYING
-        solid = {row for row in rows if scales[row] > _SOLID_FROM_PIXELS_PER_METRE}
-        if many:
-            solid &= {row for row in rows if scene.people[row] == self._selected}
+        solid = self._solid({row: float(scales[row]) for row in rows})
         figures = {row: build_figure(poses[row]) for row in rows}
         for row in rows:
             self._paint_trail(painter, lens, row, frame)
@@ -154,6 +153,14 @@ class Arena(SkeletonPanel):
         if self._state.preview and (pose := self._state.preview.pose_on(frame)) is not None:
             self._paint_ghost(painter, pose, lens, pixel_ratio, _PREVIEW_RGB)
         self._paint_tags(painter, lens, rows, frame)
+
+    def _solid(self, scales: dict[int, float]) -> set[int]:
+        """The rows to draw as lit solids. A crowd of them would hold up playback, or a drag."""
+        moving = self._state.bench.playhead.playing or bool(QApplication.mouseButtons())
+        if moving and len(scales) >= _CROWD:
+            nearest = sorted(scales, key=scales.__getitem__)[1 - _CROWD :]
+            return {row for row in nearest if scales[row] > _SOLID_IN_A_MOVING_CROWD_FROM}
+        return {row for row in scales if scales[row] > _SOLID_FROM_PIXELS_PER_METRE}
 
     def _paint_ground(self, painter: QPainter, lens: Lens, size: QSize) -> None:
         theme = self._theme

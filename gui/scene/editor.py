@@ -176,6 +176,9 @@ class Editor:
         self, title: str, corrections: Corrections, added: Sequence[Box] = (), removed: Sequence[Box] = ()
     ) -> None:
         def write(video: Path) -> None:
+            # Boxes would put the file beside the video out of use, and its people with it.
+            if added and (tracked := self._people.tracked) and tracked.beside and not self._inputs.boxes:
+                self._store.set_packed_tracks(video, tracked.beside)
             self._boxes.remove_boxes(video, removed)
             self._boxes.set_boxes(video, added)
             self._store.set_corrections(video, corrections)

@@ -16,6 +16,7 @@ from .state import SceneState
 
 _TRAIL_S = 2.0
 _MOST_POINTS = 300
+_LONGEST_IN_PLACE = 3
 _CLICK_REACH = 14
 _GRID_STEPS_M = (0.5, 1, 2, 5, 10, 20, 50, 100)
 
@@ -81,10 +82,18 @@ class Map(FloorMap):
             sketch.polylines(recent[:: -max(len(recent) // 20, 1)], colour, 3 if selected else 2)
         for row in rows:
             if np.isfinite(place := paths[row, frame]).all():
-                person = scene.people[row]
-                if person == state.selected:
-                    sketch.dot(place, 11, None, colours.text, 1.5)
-                sketch.tag(sketch.at(place), tag_text(person, scene.labels[row]), person_colour(person), INK)
+                self._draw_person(sketch, scene.people[row], scene.labels[row], place)
+
+    def _draw_person(self, sketch: Sketch, person: int, label: str, place: Floats) -> None:
+        """A tag with a whole name would hide the path."""
+        text, colours = tag_text(person, label), self._theme.colours
+        if person == self._state.selected:
+            sketch.dot(place, 10, None, colours.text, 1.5)
+        if len(text) <= _LONGEST_IN_PLACE:
+            sketch.tag(sketch.at(place), text, person_colour(person), INK)
+        else:
+            sketch.dot(place, 5, person_colour(person), colours.panel)
+            sketch.tag(sketch.at(place) - QPointF(0, 16), text, "transparent", colours.text)
 
     def _draw_grid(self, sketch: Sketch) -> None:
         step = next((step for step in _GRID_STEPS_M if step * sketch.scale > 24), None)

@@ -13,6 +13,7 @@ from ...core.people.doubts import Doubt, doubts
 from ...core.people.tracks import Box, Tracks
 from ...core.progress import Progress
 from ...core.project.scene_inputs import SceneInputs
+from ...core.project.scene_store import pack_tracks
 from ...core.video.reader import Video
 from ..workbench import Workbench
 
@@ -27,7 +28,8 @@ class Tracked:
     doubts: list[Doubt]
     automatic: bool
     """Whether this is just the most prominent person, whom nobody marked."""
-    beside: bool
+    beside: bytes | None
+    """The track file beside the video, packed, if these come from it."""
 
 
 class People(QObject):
@@ -59,11 +61,6 @@ class People(QObject):
     @property
     def doubts(self) -> list[Doubt]:
         return self.tracked.doubts if self.tracked else []
-
-    @property
-    def from_file(self) -> bool:
-        """Whether a track file beside the video is in use."""
-        return self.tracked is not None and self.tracked.beside
 
     def label(self, person: int) -> str:
         name = self._names.get(person, self.tracks.labels.get(person) if self.tracks else "")
@@ -119,13 +116,13 @@ class People(QObject):
         def work(progress: Progress) -> Tracked | None:
             from ...core.people.tracking import tracks_beside
 
-            beside = inputs.packed_tracks is None and tracks_beside(video) is not None
-            automatic = unmarked and not beside
+            beside = tracks_beside(video) if unmarked else None
+            automatic = unmarked and beside is None
             if automatic and not anyone:
                 return None
             tracks = inputs.track(calibration, progress)
             bodies = np.array([tracks.body(person) for person in tracks.people])
-            return Tracked(tracks, bodies, doubts(tracks), automatic, beside)
+            return Tracked(tracks, bodies, doubts(tracks), automatic, beside and pack_tracks(beside))
 
         self._asked, self.problem, self.current = asked, None, False
         self._bench.jobs.start(_JOB, "Following the people", work, self._take, self._fail)

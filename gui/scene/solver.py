@@ -18,6 +18,7 @@ from ..workbench import Workbench
 
 if TYPE_CHECKING:
     from ...core.retrieval.library import Library
+    from ...core.video.reader import Video
 
 _JOB = "scene solve"
 
@@ -26,7 +27,7 @@ class Material(NamedTuple):
     tracks: Tracks
     library: "Library"
     calibration: Calibration | None
-    size: tuple[int, int]
+    video: "Video"
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +106,16 @@ class Solver(QObject):
         def work(progress: Progress) -> Solution:
             from ...core.trellis.pipeline import reconstruct
 
-            tracks, library, calibration, size = material
+            tracks, library, calibration, video = material
             scene = reconstruct(
-                tracks, library, calibration, choices=choices, size=size, previous=previous, progress=progress
+                tracks,
+                library,
+                calibration,
+                choices=choices,
+                size=video.size,
+                video=video.path,
+                previous=previous,
+                progress=progress,
             )
             return _solution(material, choices, scene)
 

@@ -168,10 +168,11 @@ class SceneState(QObject):
     def _preview(self, place: tuple[int, int] | None) -> None:
         trellis = self._previewed = self.trellis
         self.preview = None
-        if trellis and place and place[0] < len(trellis.windows):
+        scene = self.solver.scene
+        if scene and trellis and place and place[0] < len(trellis.windows):
             window = trellis.windows[place[0]]
             if place[1] < len(window.terms):
-                self.preview = Preview(*place, window.start, trellis.preview(*place))
+                self.preview = Preview(*place, window.start, scene.preview(trellis.person, *place))
 
     def _places(self) -> dict[str, Any]:
         return dict(self.bench.project.state.get(_PLACES) or {})
@@ -190,7 +191,7 @@ class SceneState(QObject):
         if people.current and not (people.tracks and people.tracks.people):
             solver.forget()
         elif solver.on and video and library and people.current and people.tracks:
-            material = Material(people.tracks, library, self.calibration, video.size)
+            material = Material(people.tracks, library, self.calibration, video)
             solver.aim(material, self.draft or self.choices, settled=self.draft is None)
         else:
             solver.wait()

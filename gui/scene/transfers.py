@@ -156,7 +156,8 @@ class Transfers:
         video, project = self._state.video, self._bench.project
         assert video is not None
         inputs = [video.path, project.path, *project.media.videos(), *self._imported]
-        inputs += [video.path.with_suffix(".npz")] * self._state.people.from_file
+        if (tracked := self._state.people.tracked) and tracked.beside:
+            inputs.append(video.path.with_suffix(".npz"))
         if not (
             chosen := dialogs.ask_output(
                 self._parent, f"Export the {what}", f"{video.path.stem} {what}", kinds

@@ -16,8 +16,10 @@ from .state import SceneState
 
 _EVEN_RANKS = 3.0
 """Below about this rank, rows shrink as a logarithm does: all fit, and the best are large enough to pick."""
+_MOST_RULED = 50
 _RANK_MARKS = (1, 5, 20, 100, 500)
 _SHADES = pg.colormap.get("viridis").getLookupTable(1.0, 0.0, 256, alpha=False)
+_LEAST_COST = 1e-3
 _PIN_COLOUR = "#e69f00"
 
 
@@ -99,6 +101,11 @@ class TrellisRow(Row):
             height = self._y_of(len(trellis.windows[window].terms)) - rect.top()
             column = QRectF(left, rect.top(), right - left - (right - left > 6), height)
             painter.drawImage(column, image, QRectF(window, 0, 1, height))
+        painter.setPen(QPen(QColor(0, 0, 0, 40), 1))
+        tops = np.array([self._y_of(rank) for rank in range(min(self.order.shape[1], _MOST_RULED) + 1)])
+        painter.drawLines(
+            [QLineF(rect.left(), y, rect.right(), y) for y in tops[1:][np.diff(tops) >= 3].tolist()]
+        )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_path(painter, trellis, axis)
         self._paint_marks(painter, trellis, axis)
@@ -172,8 +179,10 @@ class TrellisRow(Row):
             self.order = np.argsort(trellis.costs, axis=1, kind="stable")
             self.ranks = np.argsort(self.order, axis=1)
             costs = np.take_along_axis(trellis.costs, self.order, axis=1)
-            low, high = np.quantile(costs[np.isfinite(costs)], (0, 0.9))
-            self._shades = (255 * np.nan_to_num((costs - low) / (high - low or 1)).clip(0, 1)).astype(int)
+            # By ratio, so that the differences among the best still show beside costs many times theirs.
+            logs = np.log(costs + _LEAST_COST)
+            low, high = np.quantile(logs[np.isfinite(logs)], (0, 0.9))
+            self._shades = (255 * np.nan_to_num((logs - low) / (high - low or 1)).clip(0, 1)).astype(int)
             self._spans = np.array([(window.start, window.stop) for window in trellis.windows], float)
             overlap = np.flatnonzero(self._spans[1:, 0] < self._spans[:-1, 1])
             middles = np.array([window.middle for window in trellis.windows])
