@@ -7,26 +7,21 @@ from pathlib import Path
 import numpy as np
 
 from ..core.batch.stamps import files_of
-from ..core.court.calibration_file import read_calibration
 from ..core.court.export import check_suffix
 from ..core.errors import FileError, MotrellisError
 from ..core.files import refuse_input
 from ..core.motion.take import Overrides
-from ..core.people.boxes import read_boxes
-from ..core.people.corrections import Corrections
-from ..core.people.files import is_track_file, read_tracks
-from ..core.people.tracks import Tracks
+from ..core.people.files import is_track_file
 from ..core.progress import Progress, part_of
+from ..core.project.reconstructing import scene_of
 from ..core.project.scene_inputs import SceneInputs
 from ..core.retrieval.index import shared_index
 from ..core.trellis.choices import Choices
 from ..core.trellis.export import SCENE_SUFFIXES, save_scene
 from ..core.trellis.movie import MOVIE_STYLES, save_movie
-from ..core.trellis.pipeline import reconstruct
 from ..core.trellis.refinement.settings import Settings
 from ..core.trellis.scene import Scene
 from ..core.trellis.travel import save_paths
-from ..core.video.reader import open_video
 from ..core.video.writer import OUTPUT_SUFFIXES
 
 OUTPUT_FORMATS = (*SCENE_SUFFIXES, *OUTPUT_SUFFIXES)
@@ -83,34 +78,16 @@ def reconstruct_one(
         *map(takes.path, takes.takes),
     ]
     refuse_input(output, inputs)
-    stored = replace(stored, video=video)
-    with open_video(video, part_of(progress, 0, 2)) as source:
-        size, calibration = source.size, cameras and read_calibration(cameras, source.times, source.size)
-        people = tracks and read_tracks(tracks, source)
-        if tracks and people and not people.names:
-            people, boxes = None, tracks
-        if boxes:
-            stored = replace(
-                stored, boxes=read_boxes(boxes, source), corrections=Corrections(), packed_tracks=None
-            )
-    calibration = calibration or stored.calibrate(part_of(progress, 2, 25))
-    people = _within(people or stored.track(calibration, part_of(progress, 25, 70)), stored.frames)
-    try:
-        scene = reconstruct(
-            people,
-            takes,
-            calibration,
-            choices=choices,
-            size=size,
-            video=video,
-            settings=settings,
-            progress=part_of(progress, 70, 90),
-        )
-    except FileError:
-        raise
-    except MotrellisError as error:
-        raise FileError(video, str(error)) from error
-
+    scene = scene_of(
+        replace(stored, video=video),
+        takes,
+        tracks=tracks,
+        boxes=boxes,
+        cameras=cameras,
+        choices=choices,
+        settings=settings,
+        progress=part_of(progress, 0, 90),
+    )
     written = [output]
     if output.suffix.lower() in OUTPUT_SUFFIXES:
         court = None if cameras else stored.court
@@ -121,21 +98,13 @@ def reconstruct_one(
         save_paths(
             scene, Path(paths) if Path(paths).is_absolute() else output.with_suffix(f".{paths}"), inputs
         )
-    remarks = [*(calibration.warnings if calibration else ()), *scene.warnings, *_summaries(scene)]
+    remarks = [*scene.warnings, *_summaries(scene)]
     return remarks + ([f"Wrote {', '.join(path.name for path in written)}"] if written != [output] else [])
-
-
-def _within(tracks: Tracks, frames: tuple[int, int] | None) -> Tracks:
-    if frames is None:
-        return tracks
-    keypoints = np.full_like(tracks.keypoints, np.nan)
-    keypoints[:, slice(*frames)] = tracks.keypoints[:, slice(*frames)]
-    return replace(tracks, keypoints=keypoints, partial=True)
 
 
 def _summaries(scene: Scene) -> list[str]:
     return [
-        f"{label}: {present.sum()} of {scene.frame_count} frames, {scene.poor[row].sum()} with poor evidence; "
+        f"{label}: {present.sum()} of {scene.frame_count} frames, {scene.poor[row].sum()} of them poor, "
         f"from {len(np.unique(scene.source_takes[row, present]))} takes"
         for row, label in enumerate(scene.labels)
         if (present := scene.present(scene.people[row])).any()

@@ -74,8 +74,6 @@ def command(
     frame_range = parse_range(frames)
     if fps is not None:
         check_rate(fps)
-    if tracks and boxes:
-        raise MotrellisError("give either --tracks or --boxes: tracks are used as they are")
     settings = _changed(Settings(), refine, "--refine")
     with reading_project(project) as opened:
         if not videos and opened and (shown := opened.video_of("Scene")):

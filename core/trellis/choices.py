@@ -40,7 +40,8 @@ class Weights:
                 raise MotrellisError(f"a {name} weight of {weight:g} is not usable; give 0 to {MAX_WEIGHT:g}")
 
 
-_TUNED = {"encoder": Weights(), "pose": Weights()}
+# From benchmarks/trellis_tuning.py.
+_TUNED = {"encoder": Weights(0.3, 1.0, 0.06, 0.3), "pose": Weights(0.3, 1.0, 0.25, 1.2)}
 _FEATURES = {"published": "pose", "published+trajectories": "pose+trajectories"}
 
 

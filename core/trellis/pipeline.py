@@ -1,17 +1,15 @@
 """From 2D tracks to a scene: the evidence, a trellis for each person, and the refinement."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Bools, Floats
 from ..court.propagation.calibration import Calibration
 from ..errors import MotrellisError
 from ..features.choices import load_feature
-from ..geometry.body import JOINTS
 from ..people.tracks import Tracks
 from ..progress import Progress, no_progress, part_of
 from ..retrieval.index import open_index
@@ -19,41 +17,15 @@ from ..retrieval.library import Library, LibraryTake
 from ..threads import one_library_thread
 from .candidates import offers, questions
 from .choices import Choices
-from .doubts import poor_evidence
-from .observing import Observed, observed
-from .person import Solved, rigid, solved
-from .refinement.evidence import Evidence
-from .refinement.refine import Refined, solve
+from .observing import observed
+from .person import solved
 from .refinement.settings import Settings
 from .scene import Scene
-from .solving import Transitions
 from .terms import transition_errors
+from .work import Work, assembled, refined
 
 # A megabyte each: enough for one person over seven minutes, or ten over forty seconds.
 _KEPT_TRANSITIONS = 400
-
-
-@dataclass(frozen=True, eq=False)
-class _Refinement:
-    evidence: Evidence
-    settings: Settings
-    people: Mapping[int, Solved]
-    """What it started from."""
-    result: Refined
-    shown: Mapping[int, tuple[Floats, Bools]]
-    """Each person's positions, and their frames of poor evidence."""
-
-
-@dataclass(frozen=True, eq=False)
-class _Work:
-    observed: Observed
-    library: Library
-    searched: tuple[object, ...]
-    """What the candidates depend on, beside the people."""
-    transitions: Transitions
-    people: Mapping[int, Solved]
-    choices: Choices
-    refinement: _Refinement | None
 
 
 @one_library_thread()
@@ -78,7 +50,7 @@ def reconstruct(
     """
     if "trajectories" in choices.features and video is None:
         raise MotrellisError("trajectories are found in the video itself; give it, or choose another method")
-    before = previous.work if previous and isinstance(previous.work, _Work) else None
+    before = previous.work if previous and isinstance(previous.work, Work) else None
     seen = observed(
         tracks, calibration, size, choices.exact, before and before.observed, part_of(progress, 0, 10)
     )
@@ -111,12 +83,12 @@ def reconstruct(
         )
 
     refinement = before.refinement if before else None
-    work = _Work(seen, library, searched, transitions, people, choices, None)
+    work = Work(seen, library, searched, transitions, people, choices, None)
     if choices.method == "refined":
-        refinement = _refined(work, settings, refinement, part_of(progress, 65, 100))
+        refinement = refined(work, settings, refinement, part_of(progress, 65, 100))
     work = replace(work, refinement=refinement)
     names = tuple(tracks.label(person) for person in tracks.people)
-    return _scene(work, names)
+    return assembled(work, names)
 
 
 @one_library_thread()
@@ -126,93 +98,16 @@ def resolve(scene: Scene, choices: Choices) -> Scene:
     People whose path changes are listed in `pending`. Give the result to `reconstruct` as `previous`.
     """
     work = scene.work
-    if not isinstance(work, _Work) or not can_resolve(scene, choices):
+    if not isinstance(work, Work) or not can_resolve(scene, choices):
         raise MotrellisError("these choices need other candidates; reconstruct the scene again")
     people = {
         person: solved(person, each.offers, choices, scene.frame_count, work.transitions, each)
         for person, each in work.people.items()
     }
-    return _scene(replace(work, people=people, choices=choices), scene.labels)
+    return assembled(replace(work, people=people, choices=choices), scene.labels)
 
 
 def can_resolve(scene: Scene, choices: Choices) -> bool:
     """Whether `resolve` can follow these choices: it can unless they change features or keypoints."""
-    before = scene.work.choices if isinstance(scene.work, _Work) else None
+    before = scene.work.choices if isinstance(scene.work, Work) else None
     return before is not None and (before.features, before.exact) == (choices.features, choices.exact)
-
-
-def _refined(work: _Work, settings: Settings, before: _Refinement | None, progress: Progress) -> _Refinement:
-    evidence, people = work.observed.evidence, work.observed.people
-    if before and before.settings == settings and not _pending(work, before):
-        return before
-    initial = np.full((len(people), len(evidence.times), len(JOINTS), 3), np.nan, np.float32)
-    pinned = np.zeros(initial.shape[:2], bool)
-    for person, each in work.people.items():
-        initial[people.index(person)], pinned[people.index(person)] = each.positions, each.pinned
-    result = solve(
-        evidence,
-        initial,
-        pinned=pinned,
-        settings=settings,
-        previous=before and before.result,
-        progress=progress,
-    )
-    shown = {}
-    for person in work.people:
-        positions = result.positions[people.index(person)].astype(np.float32)
-        present = np.isfinite(positions).all(axis=(1, 2))
-        positions[present] = rigid(positions[present])
-        shown[person] = positions, poor_evidence(work.observed.samples[person], positions)
-    return _Refinement(evidence, settings, work.people, result, shown)
-
-
-def _pending(work: _Work, refinement: _Refinement | None) -> tuple[int, ...]:
-    done = refinement.people if refinement and refinement.evidence is work.observed.evidence else {}
-    return tuple(
-        person
-        for person, each in work.people.items()
-        if person not in done or not each.moves_as(done[person])
-    )
-
-
-def _scene(work: _Work, labels: tuple[str, ...]) -> Scene:
-    seen, refinement = work.observed, work.refinement if work.choices.method == "refined" else None
-    pending = _pending(work, refinement) if work.choices.method == "refined" else ()
-    shape = (len(seen.people), len(seen.evidence.times))
-    positions, poor = np.full((*shape, len(JOINTS), 3), np.nan, np.float32), np.zeros(shape, bool)
-    takes, rows, warnings = np.full(shape, -1), np.full(shape, -1), []
-    for row, (person, label) in enumerate(zip(seen.people, labels, strict=True)):
-        each = work.people.get(person)
-        if each is None:
-            where = " where the court is known" if seen.evidence.calibrated else ""
-            warnings.append(f"{label} is left out: no frame shows enough of them{where}")
-            continue
-        if refinement and person not in pending:
-            positions[row], poor[row] = refinement.shown[person]
-        else:
-            positions[row], poor[row] = each.positions, each.poor
-        takes[row], rows[row] = each.takes, each.rows
-        warnings += [f"{label}: {unmet}" for unmet in each.trellis.unmet]
-    used = np.unique(takes[takes >= 0])
-    return Scene(
-        seen.people,
-        labels,
-        positions,
-        seen.evidence.times,
-        seen.fps,
-        seen.size,
-        tuple(
-            refinement.result.cameras
-            if refinement and len(pending) < len(work.people)
-            else seen.evidence.cameras
-        ),
-        seen.evidence.calibrated,
-        tuple(work.library.takes[take].file for take in used),
-        np.where(takes < 0, -1, np.searchsorted(used, takes)),
-        rows,
-        poor,
-        {person: each.trellis for person, each in work.people.items()},
-        pending,
-        (*seen.warnings, *warnings),
-        work,
-    )

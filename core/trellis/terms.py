@@ -1,6 +1,7 @@
 """The errors that the trellis weighs (Gupta 2016, equations 5.2 to 5.4).
 
-Each is a mean squared distance, in square decimetres on the common skeleton.
+Each is a mean squared distance, on the common skeleton. The thesis gives no units. The pose error is in dm²,
+and the others in m², since its weights are then near the best ones.
 """
 
 import numba
@@ -10,7 +11,7 @@ from ..arrays import Floats
 from ..geometry.body import JOINTS, LEFT_HIP, LEFT_SHOULDER, PELVIS, RIGHT_HIP, RIGHT_SHOULDER
 from .trellis import Window
 
-_PER_SQUARE_METRE = 100.0
+_DM2_PER_M2 = 100.0
 # The thesis's bodies have no pelvis.
 _COUNTED_JOINTS = len(JOINTS) - 1
 _TORSO = np.isin(np.arange(len(JOINTS)), [LEFT_SHOULDER, RIGHT_SHOULDER, LEFT_HIP, RIGHT_HIP])
@@ -58,7 +59,7 @@ def pose_errors(
     explained = agreement**2 / ((basis @ square) * basis).sum(axis=-1).clip(1e-12)
     errors = ((weighted * points).sum() - explained.max(axis=1)).clip(0)
     best = _TURNS[explained.argmax(axis=1)] if turns is None else turns
-    return errors * _PER_SQUARE_METRE / (_COUNTED_JOINTS * len(picture)), best
+    return errors * _DM2_PER_M2 / (_COUNTED_JOINTS * len(picture)), best
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
@@ -94,7 +95,7 @@ def _moments(
 def path_errors(poses: Floats, turns: Floats, ground: Floats) -> Floats:
     """(N,): how far each snippet's way over the floor, once turned, is from an (L, 2) one. Centroids meet."""
     ways = (poses[:, :, PELVIS, 0] + 1j * poses[:, :, PELVIS, 1]) * np.exp(1j * turns)[:, None]
-    return np.asarray((ways - (ground[:, 0] + 1j * ground[:, 1])).var(axis=1) * _PER_SQUARE_METRE)
+    return np.asarray((ways - (ground[:, 0] + 1j * ground[:, 1])).var(axis=1))
 
 
 def transition_errors(before: Window, after: Window) -> Floats:
@@ -115,5 +116,5 @@ def _centred(poses: Floats) -> Floats:
     counted = np.flatnonzero(weights)
     points, weights = poses.reshape(count, -1, 3).mT[..., counted], weights[counted]
     points -= (points @ (weights / weights.sum()))[..., None]
-    points *= np.sqrt(weights * _PER_SQUARE_METRE / (_COUNTED_JOINTS * samples))
+    points *= np.sqrt(weights / (_COUNTED_JOINTS * samples))
     return points.reshape(count, -1)
