@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+
 from ..core.cache import data_folder
-from ..core.errors import EXPECTED_FAILURES, describe
+from ..core.errors import EXPECTED_FAILURES, Cancelled, describe
 from ..core.progress import Progress
 from ..core.project.project import SUFFIX, Project
+from .faults import failure_text
 from .settings import recent_projects
 
 if TYPE_CHECKING:
@@ -49,7 +52,15 @@ class Opener:
                 self._hand_over(arrival)
                 then()
 
-        self._window.jobs.start("open", f"Opening {paths[0].name}", sort, place)
+        def refuse(error: Exception) -> None:
+            from ..core.motion.mappings import UnknownRig
+
+            if not isinstance(error, Cancelled):
+                self._window.problems.say(failure_text(error))
+            if isinstance(error, UnknownRig):
+                self._ask_joints(error.path, lambda: self.open(paths, then))
+
+        self._window.jobs.start("open", f"Opening {paths[0].name}", sort, place, refuse)
 
     def open_project(self, path: Path) -> bool:
         view = self._window.view
@@ -72,6 +83,23 @@ class Opener:
             self.open_project(made)
         else:
             self._window.jobs.start("open", "Generating the demo", make, self.open_project)
+
+    def _ask_joints(self, path: Path, then: Callable[[], object]) -> None:
+        from .rig_mapping import ask_joints
+
+        def answered() -> None:
+            self._window.problems.hide()
+            then()
+
+        ask_joints(self._window, self._window.jobs, path, answered)
+
+    def _ask_about_library(self) -> None:
+        """One rig at a time. Reading the folder again finds the next, until the user cancels."""
+        from ..core.motion.mappings import UnknownRig
+
+        library = self._window.view.bench.library if self._window.view else None
+        if library and (unknown := [each for each in library.failures if isinstance(each, UnknownRig)]):
+            self._ask_joints(unknown[0].path, lambda: self.open([library.folder]))
 
     def _has_own_project(self) -> bool:
         view = self._window.view
@@ -112,6 +140,9 @@ class Opener:
         if arrival.video:
             view.show_video_everywhere(arrival.video)
         if arrival.library:
+            view.bench.library_changed.connect(
+                self._ask_about_library, Qt.ConnectionType.SingleShotConnection
+            )
             view.bench.open_library(arrival.library)
         if arrival.take:
             if not (arrival.library or view.bench.project.library):

@@ -5,8 +5,6 @@ import numpy as np
 from ..arrays import Bools, Floats, unit
 
 _FRAMES_COMPARED = 100
-# A neighbour shares a marker's segment if their distance varies by less than this share of the body's size.
-_RIGID = 0.006
 
 
 def filled(points: Floats, wanted: list[int]) -> Floats:
@@ -34,19 +32,20 @@ def _filled_marker(points: Floats, seen: Bools, marker: int) -> Floats:
     rows = np.flatnonzero(known)
     sample = points[rows[:: max(len(rows) // _FRAMES_COMPARED, 1)]]
     distances = np.ma.masked_invalid(np.linalg.norm(sample - sample[:, [marker]], axis=-1))
-    size = float(np.ma.median(distances)) * 3
     # Far markers keep their distance only by chance, as in a trial where nobody moves.
     wobble = (distances.std(axis=0) + 0.005 * distances.mean(axis=0)).filled(np.inf)
     useful = seen[~known].any(axis=0) & np.isfinite(wobble)
     neighbours = [other for other in np.argsort(wobble).tolist() if useful[other]]
 
-    three = points[:, neighbours[:3]]
-    if len(neighbours) >= 3 and wobble[neighbours[2]] < _RIGID * size:
+    if len(neighbours) >= 3:
+        three = points[:, neighbours[:3]]
         sides = unit(three[:, 1:] - three[:, :1])
         spread = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=-1) > 0.2
-        axes = segment_frames(three)
-        local = _bridged(np.einsum("tij,tj->ti", axes, own - three[:, 0]), known & spread)
-        own[~known & spread] = (three[:, 0] + np.einsum("ti,tij->tj", local, axes))[~known & spread]
+        axes, apart = segment_frames(three), own - three[:, 0]
+        local, shown = np.einsum("tij,tj->ti", axes, apart), known & spread
+        if shown.any() and local[shown].var(axis=0).sum() <= apart[shown].var(axis=0).sum():
+            carried = three[:, 0] + np.einsum("ti,tij->tj", _bridged(local, shown), axes)
+            own[~known & spread] = carried[~known & spread]
     for other in neighbours[:4]:
         apart = own - points[:, other]
         own = np.where(np.isnan(own), points[:, other] + _bridged(apart, np.isfinite(apart[:, 0])), own)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import FileError, MotrellisError, describe
 from ..files import replacing
 from .conventions import Recording, interpret
@@ -111,7 +113,9 @@ def _reading(path: Path, part: str) -> Iterator[Recording | Points]:
         raise FileError(path, entry.advice or f"this is not a take; choose a {_listed(TAKE_SUFFIXES)} file")
     try:
         check_signature(path)
-        yield entry.read(path, part)
+        # Damaged numbers overflow on their way to being refused, or taken for gaps.
+        with np.errstate(all="ignore"):
+            yield entry.read(path, part)
     except FileError:
         raise
     except OSError as error:

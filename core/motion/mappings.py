@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pydantic
 
 from ..arrays import Floats
@@ -48,7 +49,8 @@ class Question:
                 return f"no joint is chosen for the {spoken}"
             if joint >= 0 and chosen.count(joint) > 1:
                 return f"{self.names[joint]} is chosen for the {spoken} and for another joint"
-        return ""
+        bones = np.diff(self.pose[list(chosen[1:])].reshape(4, 3, 3), axis=1)
+        return "" if bones.any(axis=-1).all() else "two joints of one limb are in the same place"
 
     def answer_by_name(self, names: dict[str, str]) -> Chosen:
         """The guess, with the file's joints that `names` gives for some roles."""

@@ -12,12 +12,14 @@ from .rigs import Rig, is_left_of
 
 TITLE = "Shape-matched"
 # These bound the search on a tree that is no body.
-_BRANCHES, _DEPTH, _PAIRS, _LIMBS = 8, 16, 8, 24
+_BRANCHES, _DEPTH, _PAIRS, _LIMBS = 8, 16, 8, 40
 _SAME_LENGTH = 0.2
 _CLEAR_LEAD = 6.0
 _PLAIN_SIDES = 0.08
-# In leg lengths: from between the shoulders to the joint that turns the head, and the longest hand or foot.
-_HEAD_RISE, _LONGEST_END = 0.19, 0.4
+# In leg lengths: from between the shoulders to the joint that turns the head, and a hand or a foot.
+_HEAD_RISE, _HAND_OR_FOOT = 0.19, 0.18
+# How much longer than the bone the joints along it may run. Twist joints lie on it, and a foot does not.
+_DETOUR = 0.015
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class _Pair:
     limbs: Ints
     """(N, 3) places along the chains."""
     lengths: Floats
-    """(N, 4): the upper bone, the lower bone, the width between the sides, and what lies beyond the limb."""
+    """(N, 5): the two bones, the width between the sides, what lies beyond the limb, and the detour."""
 
     def joints(self, way: int) -> Ints:
         return np.asarray(self.chains[:, self.limbs[way]])
@@ -125,10 +127,11 @@ class _Tree:
         neck, pelvis = (self._poses[:, limbs[:, 0]].mean(axis=1, keepdims=True) for limbs in (arms, legs))
         up = (neck - pelvis) / np.linalg.norm(neck - pelvis, axis=-1, keepdims=True).clip(1e-12)
         misses = np.linalg.norm(self._poses - neck - up * _HEAD_RISE * leg, axis=-1).mean(axis=0) / leg
-        tips = np.array([not children for children in self._children])
-        head = min(
-            sorted(branch, reverse=True), key=lambda joint: misses[joint] + 0.05 * tips[joint], default=None
-        )
+        # A tip is the crown, and a joint that only leads on to another is the neck.
+        for joint, children in enumerate(self._children):
+            leads_on = len(children) == 1 and bool(self._children[children[0]])
+            misses[joint] += 0.05 * (not children) + 0.08 * leads_on
+        head = min(sorted(branch, reverse=True), key=lambda joint: misses[joint], default=None)
         return head if head is not None and misses[head] < 0.35 else None
 
     def _lineage(self, joint: int) -> list[int]:
@@ -153,8 +156,9 @@ def _limbs_along(chains: Ints, poses: Floats) -> _Pair | None:
     limbs = np.array(list(itertools.combinations(places, 3)))
     start, middle, end = limbs.T
     upper, lower = between[start, middle], between[middle, end]
-    lengths = np.stack([upper, lower, _distance(poses, *chains)[start], beyond[end]], axis=-1)
-    likeliest = np.argsort(-np.minimum(upper, lower))[:_LIMBS]
+    detour = (beyond[start] - beyond[end]) / (upper + lower).clip(1e-12) - 1
+    lengths = np.stack([upper, lower, _distance(poses, *chains)[start], beyond[end], detour], axis=-1)
+    likeliest = np.argsort(-np.minimum(upper, lower) * (detour < 10 * _DETOUR))[:_LIMBS]
     return _Pair(chains, limbs[likeliest], lengths[likeliest])
 
 
@@ -164,8 +168,9 @@ def _best_body(arms: _Pair, legs: _Pair, poses: Floats) -> tuple[float, Ints, In
     trunk = np.linalg.norm(necks[:, :, None] - pelvises[:, None], axis=-1).mean(axis=0)
     arm, leg = np.broadcast_arrays(arms.lengths[:, None], legs.lengths[None])
     misfits = misfit_of_lengths(np.concatenate([arm[..., :3], leg[..., :3], trunk[..., None]], axis=-1))
-    for ends in (arm[..., 3], leg[..., 3]):
-        misfits += (np.maximum(ends / leg[..., :2].sum(axis=-1).clip(1e-12) - _LONGEST_END, 0) / 0.1) ** 2
+    for limb in (arm, leg):
+        misfits += ((limb[..., 3] / leg[..., :2].sum(axis=-1).clip(1e-12) - _HAND_OR_FOOT) / 0.1) ** 2
+        misfits += (limb[..., 4] / _DETOUR) ** 2
     arm_way, leg_way = map(int, np.unravel_index(misfits.argmin(), misfits.shape))
     return float(misfits.min()), arms.joints(arm_way), legs.joints(leg_way), legs.chains[:, -1]
 

@@ -1,6 +1,7 @@
 """The library's takes: how each was read, which could not be, and the user's corrections."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from ...core.labels.intervals import Interval
 from ...core.motion.take import Overrides, Take
 from ...core.retrieval.words import word_filter
 from ..jobs import failure_text
-from ..widgets import AnyIndex, column, plain_label, plain_tip, push_button
+from ..rig_mapping import ask_joints
+from ..widgets import AnyIndex, column, plain_label, plain_tip, push_button, row
 from ..workbench import Workbench
 from .finder import Finder
 from .overrides_form import OverridesForm
@@ -69,7 +71,8 @@ class LibraryPanel(QWidget):
         self.reading = plain_label(wrap=True)
         self.form = OverridesForm()
         self.use = push_button("Use as the query", self._use_as_query)
-        self._details = column(self.reading, self.form, self.use)
+        self.joints = push_button("Choose joints…", self._choose_joints, tip="Say which joint is which")
+        self._details = column(self.reading, self.form, row(self.joints, self.use))
         column(self.summary, self.filter, self.list, self._details, margin=8, into=self)
 
         self.filter.textChanged.connect(self._refill)
@@ -86,8 +89,8 @@ class LibraryPanel(QWidget):
         if library:
             failed = f"; {len(library.failures):,} could not be read" if library.failures else ""
             self.summary.setText(f"{len(library.takes):,} takes in {library.folder.name}{failed}")
-        for number, row in enumerate(self._files.rows):
-            if row[0] == file:
+        for number, entry in enumerate(self._files.rows):
+            if entry[0] == file:
                 self.list.setCurrentIndex(self._files.index(number))
 
     def _select(self, index: QModelIndex) -> None:
@@ -119,6 +122,11 @@ class LibraryPanel(QWidget):
             self._bench.edit(
                 "Change how a take is read", lambda: self._bench.project.overrides.set(file, overrides)
             )
+
+    def _choose_joints(self) -> None:
+        if (library := self._bench.library) and self._file:
+            reopen = partial(self._bench.open_library, library.folder)
+            ask_joints(self, self._bench.jobs, library.folder / self._file, reopen)
 
     def _use_as_query(self) -> None:
         if self._bench.library and self._file and self.use.isEnabled():

@@ -3,6 +3,7 @@ import pytest
 
 from motrellis.core.motion.loading import load_take
 from support.motion_files import amc_text, asf_text, bvh_text, true_positions, wobbling, written
+from support.rig_files import trc_text, walking_markers
 
 
 @pytest.fixture
@@ -56,3 +57,20 @@ def test_a_bad_request_writes_nothing(cli, bvh, tmp_path, output, options, reaso
     assert reason in outcome.err
     assert list(tmp_path.iterdir()) == [bvh]
     assert bvh.read_text() == bvh_text()
+
+
+def test_a_folder_is_converted_past_a_bad_file_and_then_resumed(cli, tmp_path):
+    takes, out = tmp_path / "takes", tmp_path / "out"
+    written(takes / "a.bvh", bvh_text())
+    written(takes / "lab" / "b.trc", trc_text(walking_markers()))
+    written(takes / "c.fbx", "; FBX")
+    written(takes / "a.fbx", "; FBX")
+    np.savez(takes / "tracks.npz", keypoints=np.ones((1, 9, 17, 3)), boxes=np.ones((1, 9, 4)))
+    first = cli("convert", takes, out, "--to", "glb", "--workers", 1)
+    assert first.status == 1
+    assert "2 done, 1 failed" in first.err
+    assert "c.fbx: FBX is" in first.err
+    np.testing.assert_allclose(
+        load_take(out / "lab" / "b.glb").body(), load_take(takes / "lab" / "b.trc").body(), atol=1e-5
+    )
+    assert "2 done earlier" in cli("convert", takes, out, "--to", "glb", "--workers", 1).err

@@ -69,7 +69,8 @@ def read_c3d(path: Path, part: str = "") -> Points:
     if not 0 < frames <= stored:
         raise FileError(
             path,
-            f"{frames:,} frames are declared but {max(stored, 0):,} follow; it may be cut short, so copy it again",
+            f"{frames:,} frames are declared but {max(stored, 0):,} follow; "
+            "it may be cut short, so copy it again",
         )
     derived = {label for kind in _NOT_POSITIONS for label in _texts(parameters, f"POINT:{kind}")}
     markers = [column for column, label in enumerate(labels[:count]) if label not in derived]

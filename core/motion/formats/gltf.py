@@ -26,8 +26,7 @@ _Tracks = dict[tuple[int, str], Sampler]
 def read_gltf(path: Path, part: str = "") -> Recording:
     """`part` names a skin or an animation. The usual ones are the largest and the longest."""
     try:
-        with np.errstate(all="ignore"):
-            return _read(Document(path), part)
+        return _read(Document(path), part)
     except IndexError:
         raise FileError(path, "it refers to a node or data that it lacks; export it again") from None
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ...errors import FileError, MotrellisError
 from ...geometry.body import JOINTS
+from ..identifying import examined_frames
 from ..performers import Performer
 from ..points import Points
 from ..rigs import joint_table, plain
@@ -39,6 +40,7 @@ _RATES = ("fps", "framerate", "mocapframerate", "rate")
 _TRACKS, _BODY_MODEL = {"keypoints", "boxes"}, {"poses", "bodypose", "posebody", "smplposes"}
 _FEWEST_JOINTS, _MOST_ARRAYS, _SMALL = 12, 10_000, 1 << 20
 _MOST_EXPANSION = 100
+_STEADY = 0.15
 _DAMAGE = (
     ValueError,
     EOFError,
@@ -58,6 +60,7 @@ class _Array:
     open: Callable[[], IO[bytes]]
 
     def load(self) -> NDArray[Any]:
+        check_length(math.prod(self.shape) // 4, 1)
         with self.open() as file:
             return np.lib.format.read_array(file, allow_pickle=False)
 
@@ -82,10 +85,13 @@ def write_npz(performers: Sequence[Performer], path: Path) -> None:
 
 
 def holds_motion(path: Path) -> bool:
-    """By its arrays' shapes alone. A damaged file counts, so that it is reported."""
+    """Features, pictures and 2D keypoints come in the same shapes. A damaged file counts, to be reported."""
     try:
-        with _arrays(path) as arrays:
-            return bool(_candidates(arrays))
+        with _arrays(path) as arrays, np.errstate(all="ignore"):
+            candidates = _candidates(arrays)
+            if not candidates or any(plain(name) in _NAMES for name in arrays):
+                return bool(candidates)
+            return _has_bones(_as_people(arrays[candidates[0]].load()))
     except (MotrellisError, OSError):
         return True
 
@@ -98,7 +104,6 @@ def read_arrays(path: Path, part: str = "") -> Points:
             raise FileError(path, _why_not(arrays))
         index, notes = choose_part("array", candidates, part if part in candidates else "")
         stored = arrays[candidates[index]]
-        check_length(math.prod(stored.shape) // 4, 1)
         by_name = {plain(name): array for name, array in arrays.items()}
 
         def small(names: Sequence[str], kinds: str) -> list[Any]:
@@ -114,6 +119,8 @@ def read_arrays(path: Path, part: str = "") -> Points:
         names, rate = tuple(small(_NAMES, "US")), small(_RATES, "fiu")
         unit, first_frame = small(["units", "unit"], "US"), small(["firstframe"], "iu")
     check_length(*people.shape[1:3])
+    if _are_pixels(people):
+        raise FileError(path, "it holds 2D keypoints with their confidences, not 3D motion")
     return Points(
         names if len(names) == people.shape[2] else (),
         people[person],
@@ -203,11 +210,28 @@ def _as_people(values: NDArray[Any]) -> NDArray[np.float32]:
         values, axes = values.reshape(len(values), -1, 3), "TJC"
     if "P" not in axes:
         values, axes = values[None], "P" + axes
-    with np.errstate(over="ignore", invalid="ignore"):
-        values = values.transpose([axes.index(axis) for axis in "PTJC"]).astype(np.float32)
+    values = values.transpose([axes.index(axis) for axis in "PTJC"]).astype(np.float32)
     if values.shape[-1] == 4 and values[..., 3].any():
         values[values[..., 3] == 0] = np.nan
     return values[..., :3]
+
+
+def _are_pixels(people: NDArray[np.float32]) -> bool:
+    seen = people[np.isfinite(people).all(axis=-1)][:_SMALL]
+    return bool(len(seen) and seen[:, 2].min() >= 0 and seen[:, 2].max() <= 1 and seen[:, :2].max() > 50)
+
+
+def _has_bones(people: NDArray[np.float32]) -> bool:
+    """Whether most points keep their distance from some other."""
+    poses = people[0]
+    poses = poses[(np.abs(poses) < 1e9).all(axis=-1).mean(axis=1) > 0.5]
+    poses = poses[poses.any(axis=(1, 2))].astype(float)
+    if not len(poses) or _are_pixels(people):
+        return False
+    poses = np.ma.masked_outside(np.ma.masked_invalid(poses[examined_frames(len(poses))]), -1e9, 1e9)
+    distances = np.ma.masked_equal(((poses[:, :, None] - poses[:, None]) ** 2).sum(axis=-1) ** 0.5, 0)
+    wobble = (distances.std(axis=0) / distances.mean(axis=0)).filled(np.inf).min(axis=1)
+    return bool(np.median(wobble) < _STEADY)
 
 
 def _why_not(arrays: dict[str, _Array]) -> str:

@@ -129,11 +129,10 @@ def test_a_miscounted_header_is_noted_and_every_row_is_kept(load, declared):
         (edit_line(FIRST_ROW - 1, lambda _: ""), FIRST_ROW, "'Frame Time:' is missing"),
         ("\n".join(CLEAN.splitlines()[: FIRST_ROW - 1]), FIRST_ROW - 1, "no frames"),
         ("\n".join(CLEAN.splitlines()[:9]), 9, "ends before MOTION"),
-        ("<html>404</html>", 1, "not a BVH file"),
+        ("Not found", 1, "not a BVH file"),
         ("", None, "empty"),
         (bvh_text(frame_time=0), None, "override the frame rate"),
         (bvh_text(scale=0), None, "legs have no length"),
-        (CLEAN.replace("LeftForeArm", "Flipper"), None, "lacks LeftForeArm"),
     ],
     ids=lambda value: value if isinstance(value, str) and 0 < len(value) < 30 else "",
 )

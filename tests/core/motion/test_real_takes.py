@@ -25,7 +25,8 @@ def test_every_dialect_stands_on_the_floor_at_human_size(takes):
         body = take.body()[take.first_frame :]
         assert 1.4 < stature(body) < 2.0, name
         assert 1.3 < body[:, joint.HEAD, 2].max() < 2.3, name
-        assert -0.05 < body[:, [joint.LEFT_ANKLE, joint.RIGHT_ANKLE], 2].min() < 0.2, name
+        # One walks down stairs, to below the laboratory's origin.
+        assert -0.12 < body[:, [joint.LEFT_ANKLE, joint.RIGHT_ANKLE], 2].min() < 0.2, name
         assert 0.15 < chain_length(body, joint.NECK, joint.HEAD) < 0.32, name
 
 
