@@ -98,12 +98,14 @@ def _overlays(scene: Scene, video: Video, frames: list[int], width: int | None) 
 
 def _views(scene: Scene, court: Court | None, frames: Floats, size: tuple[int, int]) -> Iterator[Picture]:
     staging = Staging.of(scene)
-    distance, by_frame = staging.distance(size), scene.positions.swapaxes(0, 1)
+    distances, by_frame = staging.distances(size), scene.positions.swapaxes(0, 1)
     area = court.bounds if court else np.array([np.floor(staging.area[0]), np.ceil(staging.area[1])])
     lines, colour = (court_segments(court), _PAINT) if court else (_grid(area), _GRID)
     backdrop = np.full((size[1], size[0], 3), _BACKDROP, np.uint8)
     for frame in frames:
-        lens = usual_lens(interpolate(staging.focus, frame), staging.view, distance, size)
+        lens = usual_lens(
+            interpolate(staging.focus, frame), staging.view, float(interpolate(distances, frame)), size
+        )
         picture = backdrop.copy()
         if len(floor := floor_outline(area, lens)):
             cv2.fillConvexPoly(picture, cv2.convexHull(_fixed(floor)), _FLOOR, cv2.LINE_AA, _FRACTION_BITS)
@@ -154,4 +156,4 @@ def _draw_name(picture: Picture, scene: Scene, row: int, frame: int, above: Floa
 
 
 def _fixed(points: Floats) -> Ints:
-    return np.rint(points.clip(-_FAR_OFF_PX, _FAR_OFF_PX) * (1 << _FRACTION_BITS)).astype(np.int32)
+    return np.asarray(np.rint(points.clip(-_FAR_OFF_PX, _FAR_OFF_PX) * (1 << _FRACTION_BITS)), np.int32)

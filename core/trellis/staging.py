@@ -4,20 +4,22 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Floats
 from ..court.camera import Camera
 from ..court.template import Court
 from ..geometry.body import PELVIS
 from ..geometry.lens import Lens, distance_to_fit
-from ..geometry.timing import smoothed
+from ..geometry.timing import interpolate, smoothed
 from ..geometry.view import View
 from .scene import Scene
 
 _AIM_HEIGHT_M, _HEAD_ROOM_M = 0.9, 2.1
 _NEAREST_M = 5.0
 _GLIDE_S = 0.6
-_ASIDE_DEG, _POLAR_DEG = 28.0, 68.0
+_MOMENT_S, _ZOOM_MOMENTS = 0.25, 4
+_ASIDE_DEG, _POLAR_DEG = 22.0, 66.0
 _MARGIN_M = 1.0
 
 
@@ -27,8 +29,8 @@ class Staging:
     """From a little beside the video's camera, so that depth shows and left is still left."""
     focus: Floats
     """(T, 3): the middle of the people, gliding."""
-    reaches: Floats
-    """(N, 3): where people's feet and heads come, from the focus."""
+    spread: Floats
+    """(P, moments, 2): where the people are from the focus, a few times a second."""
     area: Floats
     """The least and the greatest corner of the floor that people walk on."""
 
@@ -41,20 +43,22 @@ class Staging:
             middles = (np.nanmin(ground[:, seen], axis=0) + np.nanmax(ground[:, seen], axis=0)) / 2
             whole = np.column_stack([np.interp(scene.times, scene.times[seen], axis) for axis in middles.T])
             focus[:, :2] = smoothed(smoothed(whole, _GLIDE_S * scene.fps), _GLIDE_S * scene.fps)
-        places, offsets = (each[np.isfinite(each[..., 0])] for each in (ground, ground - focus[:, :2]))
-        if not len(seen):
-            places = offsets = np.zeros((1, 2))
+        places = ground[np.isfinite(ground[..., 0])] if len(seen) else np.zeros((1, 2))
         cameras = [camera for camera in scene.cameras if camera]
         azimuth = view_of(cameras[len(cameras) // 2]).azimuth_deg if cameras else -90.0
         area = np.array([places.min(axis=0) - _MARGIN_M, places.max(axis=0) + _MARGIN_M])
-        reaches = _standing(offsets[:: len(offsets) // 2000 + 1])
-        return cls(View(azimuth + _ASIDE_DEG, _POLAR_DEG), focus, reaches, area)
-
-    def distance(self, size: tuple[float, float], view: View | None = None) -> float:
-        """From which the people fit round the focus, all but a straggler."""
-        return max(
-            float(np.quantile(distance_to_fit(self.reaches, view or self.view, size), 0.98)), _NEAREST_M
+        moments = np.linspace(0, scene.frame_count - 1, round(np.ptp(scene.times) / _MOMENT_S) + 1).astype(
+            int
         )
+        spread = np.nan_to_num(ground[:, moments] - focus[moments, :2])
+        return cls(View(azimuth + _ASIDE_DEG, _POLAR_DEG), focus, spread, area)
+
+    def distances(self, size: tuple[float, float]) -> Floats:
+        """(T,): from how far everybody fits round the focus. It changes slowly."""
+        needed = distance_to_fit(_standing(self.spread), self.view, size).max(axis=(0, 1), initial=_NEAREST_M)
+        ahead = sliding_window_view(np.pad(needed, _ZOOM_MOMENTS, "edge"), 2 * _ZOOM_MOMENTS + 1).max(axis=1)
+        gliding = smoothed(ahead[:, None], _ZOOM_MOMENTS)[:, 0]
+        return interpolate(gliding, np.linspace(0, len(gliding) - 1, len(self.focus)))
 
     def overview(self, court: Court | None, size: tuple[float, float]) -> tuple[Floats, float]:
         """The centre and the distance that show the whole floor."""
@@ -100,5 +104,6 @@ def segments_of(outlines: list[Floats]) -> Floats:
 
 
 def _standing(places: Floats) -> Floats:
+    """Feet and heads (2, ..., 3) over (..., 2) places, from the height that is aimed at."""
     heights = -_AIM_HEIGHT_M, _HEAD_ROOM_M - _AIM_HEIGHT_M
-    return np.vstack([np.pad(places, ((0, 0), (0, 1)), constant_values=height) for height in heights])
+    return np.stack([np.insert(places, 2, height, axis=-1) for height in heights])

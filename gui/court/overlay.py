@@ -69,7 +69,7 @@ class Overlay:
                 corners = box[:2] + box[2:] * np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
                 sketch.polylines(corners, colour, 1)
                 sketch.tag(
-                    sketch.at(corners[:2].mean(axis=0)) - QPointF(0, 9), f"Player {person}", colour, INK
+                    sketch.at(corners[:2].mean(axis=0)) - QPointF(0, 9), players.label(person), colour, INK
                 )
 
 

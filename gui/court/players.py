@@ -35,6 +35,9 @@ class Players(QObject):
         self._placer = Latest(self._bench.jobs, "court paths")
         state.following.changed.connect(self._place)
 
+    def label(self, person: int) -> str:
+        return self._tracks.label(person) if self._tracks else f"Person {person}"
+
     def trails(self, frame: int) -> Floats:
         """(P, frames, 2): each player's last few seconds, ending on `frame`."""
         fps = self._state.video.fps if self._state.video else 1

@@ -25,6 +25,8 @@ class GuideLine(QWidget):
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.button = push_button("", lambda: self.advice.offer and self.advice.offer[1]())
         self.other_button = push_button("", lambda: self.advice.other_offer and self.advice.other_offer[1]())
+        for button in (self.button, self.other_button):
+            button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         row(self.label, self.button, self.other_button, into=self)
         self.setContentsMargins(10, 0, 6, 0)
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 6)

@@ -21,7 +21,7 @@ from .editor import Editor
 from .solver import Solution
 from .state import SceneState
 
-_SOLID_FROM_PIXELS_PER_METRE = 25
+_SOLID_FROM_PIXELS_PER_METRE = 12
 _SOLID_IN_A_MOVING_CROWD_FROM = 90
 _CROWD = 3
 _TRAIL_S, _TRAIL_POINTS = 1.5, 16
@@ -49,7 +49,7 @@ class Arena(SkeletonPanel):
         self._solution: Solution | None = None
         self._court: Court | None = None
         self._selected: int | None = None
-        self._group_distance = 1.0
+        self._distances: Floats = np.empty(0)
         self._pressed_at = QPointF()
         state.changed.connect(self._take_state)
         for signal in (state.moved, state.previewed, state.bench.playhead.transport_changed):
@@ -62,7 +62,7 @@ class Arena(SkeletonPanel):
         scene, focus = self._solution.scene, self._solution.staging.focus[frame]
         if self.mode == "camera" and (camera := scene.cameras[frame]):
             return self._camera.adjusted(lens_of(camera, scene.size, (size.width(), size.height()), focus))
-        return self._camera.lens((size.width(), size.height()), focus, self._group_distance)
+        return self._camera.lens((size.width(), size.height()), focus, float(self._distances[frame]))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._frame_people()
@@ -109,7 +109,7 @@ class Arena(SkeletonPanel):
     def _frame_people(self) -> None:
         if self._solution:
             staging, size = self._solution.staging, (self.width(), self.height())
-            self._group_distance = staging.distance(size)
+            self._distances = staging.distances(size)
             self._camera.set_overview(*staging.overview(self._court, size))
             self._camera.set_home(staging.view.azimuth_deg, staging.view.polar_deg)
 
@@ -132,9 +132,8 @@ class Arena(SkeletonPanel):
         poses = scene.positions[:, frame]
         seen = lens.project(poses[:, PELVIS])
         scales = lens.pixels_per_metre * lens.distance / seen[:, 2]
-        near_view = (
-            np.abs(seen[:, :2] - np.divide(lens.size, 2)) < np.divide(lens.size, 2) + 1.5 * scales[:, None]
-        ).all(axis=1)
+        half = np.divide(lens.size, 2)
+        near_view = (np.abs(seen[:, :2] - half) - half).max(axis=1) < 1.5 * scales
         rows = [row for row in np.argsort(-seen[:, 2]) if near_view[row] and in_sight(poses[row], lens)]
         solid = self._solid({row: float(scales[row]) for row in rows})
         figures = {row: build_figure(poses[row]) for row in rows}

@@ -21,11 +21,11 @@ from ...core.people.corrections import (
 )
 from ...core.people.tracks import Box, intersection_over_union
 from ...core.project.scene_inputs import SceneInputs
-from ...core.trellis.choices import Choices
+from ...core.trellis.choices import Choices, Pick
 from .state import SceneState
 
-_SAME_BODY = 0.6
-"""A box that overlaps somebody's this much is theirs."""
+_SAME_BODY, _SAME_BOX = 0.45, 0.75
+"""A new box is somebody's if it overlaps the tracker's box of them this much, or else the user's own."""
 
 
 class Editor:
@@ -59,9 +59,12 @@ class Editor:
         if state.mode == "mark" or person is None:
             shown = self._people.boxes_on(state.frame)
             overlaps = {each: float(intersection_over_union(box, area)) for each, box in shown.items()}
-            same = [each for each in overlaps if overlaps[each] > _SAME_BODY]
+            drawn = {each for each, own in self._people.marked.items() if state.frame in own}
+            same = [each for each in shown if overlaps[each] > (_SAME_BOX if each in drawn else _SAME_BODY)]
             person = max(same, key=overlaps.__getitem__, default=self.unused_person())
-        title = "Fix a box" if person in self._people.numbers else "Mark a person"
+        known = person in self._people.numbers
+        title = "Fix a box" if known else "Mark a person"
+        self._bench.notify(f"{self._people.label(person)} {'has a new box' if known else 'is marked'}.")
         self.add_boxes(title, [Box(state.frame, person, *area.tolist())])
         state.select(person)
         if state.mode == "redraw":
@@ -96,7 +99,10 @@ class Editor:
 
     def merge(self, person: int, other: int) -> None:
         message = f"{self._people.label(other)} now fills the gaps of {self._people.label(person)}."
-        self._step("Merge two tracks", Merge(person, other))
+        corrections = self._inputs.corrections.then(Merge(person, other))
+        self._correct(
+            "Merge two tracks", corrections, whose=lambda pick: {other: person}.get(pick.person, pick.person)
+        )
         self._bench.notify(message)
 
     def delete(self, person: int) -> None:
@@ -163,18 +169,33 @@ class Editor:
         return kept
 
     def _exchange(self, title: str, step: Swap | Split) -> None:
-        """A box stays on its body, so those in the range change numbers with the tracks."""
+        """Boxes, pins and bans stay on their bodies, so those in the range change numbers too."""
         partners = {step.person: step.other, step.other: step.person}
         inside = [box for box in self._inputs.boxes if box.person in partners and covers(step, box.frame)]
         renumbered = [replace(box, person=partners[box.person]) for box in inside]
-        self._correct(title, self._inputs.corrections.then(step), renumbered, inside)
+
+        def whose(pick: Pick) -> int:
+            return partners.get(pick.person, pick.person) if covers(step, pick.frame) else pick.person
+
+        self._correct(title, self._inputs.corrections.then(step), renumbered, inside, whose)
 
     def _step(self, title: str, step: Correction) -> None:
         self._correct(title, self._inputs.corrections.then(step))
 
     def _correct(
-        self, title: str, corrections: Corrections, added: Sequence[Box] = (), removed: Sequence[Box] = ()
+        self,
+        title: str,
+        corrections: Corrections,
+        added: Sequence[Box] = (),
+        removed: Sequence[Box] = (),
+        whose: Callable[[Pick], int] = lambda pick: pick.person,
     ) -> None:
+        choices = self._state.choices
+        pins, bans = (
+            tuple(replace(pick, person=whose(pick)) for pick in picks)
+            for picks in (choices.pins, choices.bans)
+        )
+
         def write(video: Path) -> None:
             # Boxes would put the file beside the video out of use, and its people with it.
             if added and (tracked := self._people.tracked) and tracked.beside and not self._inputs.boxes:
@@ -182,6 +203,7 @@ class Editor:
             self._boxes.remove_boxes(video, removed)
             self._boxes.set_boxes(video, added)
             self._store.set_corrections(video, corrections)
+            self._store.set_choices(video, replace(choices, pins=pins, bans=bans))
 
         self._edit(title, write)
 

@@ -19,13 +19,20 @@ class Guide(GuideLine):
         self._state, self._editor, self._commands = state, editor, commands
         self._can_find = detector_installed()
         self._problem: tuple[Exception | None, str] = None, ""
+        self._in_doubt = False
+        state.bench.jobs.changed.connect(self._follow_jobs)
         state.changed.connect(self._refresh)
         state.moved.connect(self._follow)
         state.bench.playhead.marks_changed.connect(self._refresh)
 
     def _follow(self) -> None:
         doubt = self._state.doubt
-        if doubt and not self._state.bench.playhead.playing:
+        if doubt and (doubt.start <= self._state.frame < doubt.stop) != self._in_doubt:
+            self._refresh()
+
+    def _follow_jobs(self) -> None:
+        """A library that fails to open announces nothing else."""
+        if self._state.bench.library is None:
             self._refresh()
 
     def _refresh(self) -> None:
@@ -94,7 +101,8 @@ class Guide(GuideLine):
 
     def _of_doubt(self) -> Advice | None:
         doubt, state = self._state.doubt, self._state
-        if not doubt or doubt not in state.people.doubts or not doubt.start <= state.frame < doubt.stop:
+        self._in_doubt = doubt is not None and doubt.start <= state.frame < doubt.stop
+        if not doubt or not self._in_doubt or doubt not in state.people.doubts:
             return None
         remedy = self._offer("Draw their box", "redraw_box")
         if len(doubt.people) == 2:
@@ -134,6 +142,9 @@ class Guide(GuideLine):
                 " ".join(f"{each.rstrip('.')}." for each in solver.scene.warnings), "warning", check
             )
         floor = "on the court" if solver.scene.on_court else "on an estimated floor"
+        frames = people.inputs and people.inputs.frames
+        if frames and frames != (0, solver.scene.frame_count):
+            floor += f", from frame {frames[0]} to {frames[1] - 1}"
         return Advice(f"Solved {floor}. Space plays, and every edit solves again.{doubts}", "", check)
 
 

@@ -17,10 +17,10 @@ _LONGEST_LIST = 500
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WORDS = {
     "crossing": "cross",
-    "identity": "someone else?",
+    "identity": "may be another",
     "leap": "leaps",
-    "lost": "lost",
-    "unclear": "hidden",
+    "lost": "is lost",
+    "unclear": "is hidden",
 }
 
 
@@ -29,6 +29,7 @@ class PeopleList(QWidget):
         super().__init__()
         self._state, self._editor = state, editor
         self._listed: list[tuple[int, str]] = []
+        self._items: dict[int, QTreeWidgetItem] = {}
         self.table = table("People", ["Person", "m", "m/s"])
         describe_control(
             self.table, "People", "Metres covered so far, and speed now. Double-click to give a name"
@@ -53,27 +54,24 @@ class PeopleList(QWidget):
         state.moved.connect(self._follow)
 
     def rename(self) -> None:
-        self.table.editItem(self.table.currentItem(), 0)
-
-    def _items(self) -> dict[int, QTreeWidgetItem]:
-        root = self.table.invisibleRootItem()
-        return {person: root.child(place) for place, (person, _) in enumerate(self._listed)}
+        if item := self.table.currentItem():
+            self.table.editItem(item, 0)
 
     def _refill(self) -> None:
         people = self._state.people
         listed = [(person, people.label(person)) for person in people.numbers]
         with QSignalBlocker(self.table):
             if listed != self._listed:
-                self._listed = listed
+                self._listed, self._items = listed, {}
                 self.table.clear()
                 for person, label in listed:
-                    item = QTreeWidgetItem(self.table, [label])
+                    item = self._items[person] = QTreeWidgetItem(self.table, [label])
                     item.setIcon(0, _swatch(person_colour(person)))
                     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                     for place in (1, 2):
                         item.setTextAlignment(place, _RIGHT)
             if self._state.selected in people.numbers:
-                self.table.setCurrentItem(self._items()[self._state.selected], 0)
+                self.table.setCurrentItem(self._items[self._state.selected], 0)
         self._show_figures()
 
     def _follow(self) -> None:
@@ -85,7 +83,7 @@ class PeopleList(QWidget):
 
     def _show_figures(self) -> None:
         solution, frame = self._state.solver.solution, self._state.frame
-        for person, item in self._items().items():
+        for person, item in self._items.items():
             figures = np.nan, np.nan
             if solution and person in solution.scene.people:
                 at = solution.scene.row(person), frame
@@ -97,7 +95,7 @@ class PeopleList(QWidget):
         self._editor.choose(self._listed[self.table.indexOfTopLevelItem(item)][0])
 
     def _name(self) -> None:
-        typed = [(person, item.text(0)) for person, item in self._items().items()]
+        typed = [(person, item.text(0)) for person, item in self._items.items()]
         for person, name in set(typed) - set(self._listed):
             self._listed = []
             self._editor.name(person, name)
@@ -133,7 +131,7 @@ class DoubtList(QWidget):
 
     def visit(self, place: int) -> None:
         doubt = self.doubts[place]
-        self.table.setCurrentItem(self.table.invisibleRootItem().child(place))
+        self.table.setCurrentIndex(self.table.model().index(place, 0))
         self._state.doubt = doubt
         self._state.go_to(doubt.frame)
         self._state.select(doubt.people[0])

@@ -66,7 +66,7 @@ class Map(FloorMap):
         state, solution, colours = self._state, self._state.solver.solution, self._theme.colours
         if self.court():
             sketch.polylines(self._outline, colours.muted, 1)
-        else:
+        elif solution:
             self._draw_grid(sketch)
         if not solution:
             return
@@ -108,7 +108,7 @@ class Map(FloorMap):
         sketch.painter.setPen(QColor(self._theme.colours.muted))
         corner = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom
         sketch.painter.drawText(
-            sketch.area.adjusted(6, 0, 0, -4), corner, f"Squares of {step:g} m. Size is estimated."
+            sketch.area.adjusted(6, 0, 0, -4), corner, f"Squares of {step:g} m, estimated from height"
         )
 
     def _take_state(self) -> None:

@@ -122,7 +122,7 @@ class People(QObject):
                 return None
             tracks = inputs.track(calibration, progress)
             bodies = np.array([tracks.body(person) for person in tracks.people])
-            return Tracked(tracks, bodies, doubts(tracks), automatic, beside and pack_tracks(beside))
+            return Tracked(tracks, bodies, doubts(tracks), automatic, pack_tracks(beside) if beside else None)
 
         self._asked, self.problem, self.current = asked, None, False
         self._bench.jobs.start(_JOB, "Following the people", work, self._take, self._fail)

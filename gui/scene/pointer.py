@@ -54,7 +54,7 @@ class Pointer(QObject):
         corners, body = box_corners(box), state.people.body(state.selected, state.frame)[:, :2]
         seen = np.isfinite(body[:, 0])
         # A joint that the detector missed waits beside the box, to be dragged into place.
-        missed = np.flatnonzero(~seen) if seen.any() else []
+        missed = np.flatnonzero(~seen)
         body = body.copy()
         for place, joint in enumerate(missed, 1):
             body[joint] = corners[1] + (0.15 * box[2], place * box[3] / (len(missed) + 1))

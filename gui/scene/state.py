@@ -93,6 +93,7 @@ class SceneState(QObject):
     def open_video(self, video: Video | None) -> None:
         place = self._places().get(video.fingerprint, {}) if video else {}
         self.video, self.mode, self.selected = video, "", place.get("person")
+        self.frame, self.doubt = 0, None
         self.people.forget()
         self.solver.forget()
         self.solver.on = place.get("solves", False)

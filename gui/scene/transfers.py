@@ -142,7 +142,8 @@ class Transfers:
     def _ask_rate(self, then: Callable[[float | None], object]) -> None:
         """None stands for the video's own, which the box can only show rounded."""
         assert self._state.video is not None
-        dialog = QInputDialog(self._parent, windowTitle="Export")
+        dialog = QInputDialog(self._parent)
+        dialog.setWindowTitle("Export")
         dialog.setLabelText("Frames a second")
         dialog.setDoubleDecimals(_RATE_DECIMALS)
         dialog.setDoubleRange(*_RATES)

@@ -20,6 +20,7 @@ from .evidence_row import EvidenceRow
 from .state import SceneState
 from .trellis_row import TrellisRow
 
+_HINT = "Yellow is cheap.\n\nHover to preview, click to pin, right-click to ban."
 _LOOP_MS, _CAPTION_MS = 40, 120
 
 
@@ -46,9 +47,7 @@ class _Candidate(QWidget):
             else:
                 painter.setPen(QColor(theme.colours.muted))
                 centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                hint = (
-                    "Hover to preview.\n\nClick to pin.\n\nRight-click to ban." if self._state.trellis else ""
-                )
+                hint = _HINT if self._state.trellis else ""
                 painter.drawText(self.rect().adjusted(6, 0, -6, 0), centred, hint)
 
     def _follow(self) -> None:

@@ -37,9 +37,7 @@ class WeightsPanel(QWidget):
             "Which of the trellis's terms count",
             6,
         )
-        self.sliders = {
-            term: QSlider(Qt.Orientation.Horizontal, maximum=len(_STEPS) - 1, pageStep=3) for term in _TERMS
-        }
+        self.sliders = {term: QSlider(Qt.Orientation.Horizontal) for term in _TERMS}
         self._values = {term: plain_label(role="muted") for term in _TERMS}
         grid = QGridLayout(self)
         grid.setContentsMargins(8, 6, 8, 6)
@@ -48,6 +46,8 @@ class WeightsPanel(QWidget):
         grid.addWidget(self.ablation, 1, 0, 1, 3)
         for line, (term, slider) in enumerate(self.sliders.items(), 2):
             describe_control(slider, f"{term.title()} weight", f"The weight of {_TERMS[term]}")
+            slider.setMaximum(len(_STEPS) - 1)
+            slider.setPageStep(2)
             slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             slider.valueChanged.connect(partial(self._slide, term))
             slider.sliderReleased.connect(self._store_draft)

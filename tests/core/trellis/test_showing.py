@@ -59,7 +59,7 @@ def test_paths_have_a_row_for_each_person_seen(scene, tmp_path):
 def test_everybody_is_in_the_picture(scene, size):
     staging = Staging.of(scene)
     for frame in range(0, 60, 5):
-        lens = usual_lens(staging.focus[frame], staging.view, staging.distance(size), size)
+        lens = usual_lens(staging.focus[frame], staging.view, staging.distances(size)[frame], size)
         assert np.nanmax(np.abs(2 * lens.project(scene.positions[:, frame])[..., :2] / size - 1)) < 1
 
 

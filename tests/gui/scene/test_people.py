@@ -5,10 +5,13 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from motrellis.core.court.clicks import Click
+from motrellis.core.errors import MotrellisError
 from motrellis.core.geometry.body import LEFT_WRIST
 from motrellis.core.people.correcting import before_corrections
 from motrellis.core.people.files import read_tracks, write_tracks
 from motrellis.core.people.tracks import Box
+from motrellis.core.trellis.choices import Choices, Pick
 from motrellis.gui import dialogs
 from support.driving import click, drag, drop, press, settle, wait_until
 from support.scene_window import advice, go_to, in_picture, middle_of
@@ -122,9 +125,15 @@ def test_marking_follows_everybody_once_and_keeps_those_who_had_no_box(window, o
     # A box stays on its body through a swap, so the tracker is asked for nothing new.
     before = set(asked[-1][0])
     space.bench.playhead.set_marks((0, 100))
+    pins = (
+        Pick(8, 17, space.bench.library.takes[0].file, 20),
+        Pick(8, 110, space.bench.library.takes[0].file, 20),
+    )
+    space.editor.set_choices("Pin", Choices(pins=pins))
     space.editor.swap(7, 8)
     settle(window)
     assert list(people.marked[7]) == [60] and set(asked[-1][0]) == before
+    assert [pin.person for pin in space.state.choices.pins] == [7, 8]
 
 
 def test_found_people_are_one_undo_step_and_a_missing_model_can_be_downloaded(
@@ -141,3 +150,25 @@ def test_found_people_are_one_undo_step_and_a_missing_model_can_be_downloaded(
     press(window, "Ctrl+Z")
     settle(window)
     assert space.state.people.numbers == [1, 2, 3, 4, 5, 6] and "Press Solve" in advice(space)
+
+
+def test_a_long_video_waits_for_a_range_and_a_failed_court_is_not_passed_over(
+    window, open_scene, monkeypatch
+):
+    monkeypatch.setattr("motrellis.gui.scene.state.LONG_VIDEO_S", 2)
+    space = open_scene()
+    assert "long video" in advice(space) and not space.state.people.tracks
+    space.bench.playhead.set_marks((10, 40))
+    click(space.guide.button)
+    settle(window)
+    assert space.state.people.inputs.frames == (10, 40) and space.state.people.current
+
+    def fail(*_, **__):
+        raise MotrellisError("These clicks fit no court.")
+
+    monkeypatch.setattr("motrellis.core.court.propagation.survey.survey_video", fail)
+    clicks = [Click(0, corner, 0, position=(corner, 0)) for corner in range(4)]
+    space.bench.edit("Click", lambda: space.bench.project.court.set_clicks(space.state.video.path, clicks))
+    press(window, "Ctrl+Return")
+    settle(window)
+    assert "fit no court" in advice(space) and not space.state.solver.scene
