@@ -52,7 +52,9 @@ class SceneInputs:
     use_paint: bool
 
     @classmethod
-    def of(cls, project: "Project", video: Path) -> Self:
+    def of(cls, project: "Project | None", video: Path) -> Self:
+        if project is None:
+            return cls(video, [], Corrections(), None, None, None, [], use_paint=True)
         clicks = project.court.clicks(video)
         return cls(
             video,
