@@ -1,6 +1,7 @@
 """Messages and progress, on standard error so that results alone go to standard output."""
 
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,7 @@ import rich.progress
 
 from ..core.progress import Progress
 
+_LOG_SECONDS = 60
 _bars: list[rich.console.Console] = []
 
 
@@ -34,6 +36,7 @@ def printable(lines: Iterable[str]) -> str:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
+    """A log file gets a line a minute instead."""
     console = rich.console.Console(stderr=True)
     with rich.progress.Progress(
         rich.progress.TextColumn("{task.description}", markup=False),
@@ -47,7 +50,16 @@ def progress_bar(title: str) -> Iterator[Progress]:
     ) as bar:
         task = bar.add_task(title, total=None)
         _bars.append(console)
+        logged_at = time.monotonic()
+
+        def report(done: int, total: int) -> None:
+            nonlocal logged_at
+            bar.update(task, completed=done, total=total or None)
+            if total and not console.is_terminal and time.monotonic() - logged_at > _LOG_SECONDS:
+                logged_at = time.monotonic()
+                warn(printable([f"{title}: {done / total:.0%}"]))
+
         try:
-            yield lambda done, total: bar.update(task, completed=done, total=total or None)
+            yield report
         finally:
             _bars.pop()

@@ -47,7 +47,11 @@ def index_library(
     cluster: str | None = None,
 ) -> Index:
     feature = load_feature(features)
-    with open_executor(workers, cluster) as executor:
-        library = open_library(folder, project, executor)
-        with progress_bar("Indexing") as progress:
-            return open_index(library, progress, feature, executor=executor)
+    try:
+        with open_executor(workers, cluster) as executor:
+            library = open_library(folder, project, executor)
+            with progress_bar("Indexing") as progress:
+                return open_index(library, progress, feature, executor=executor)
+    except KeyboardInterrupt:
+        warn("Indexing was interrupted. The takes that were finished are kept for the next run.")
+        raise

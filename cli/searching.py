@@ -17,7 +17,7 @@ from ..core.retrieval.query import Query
 from ..core.retrieval.results import Match, Results
 from ..core.retrieval.search import load_kernels
 from ..core.retrieval.snippet import export_match
-from ..core.video.reader import VIDEO_SUFFIXES, open_video
+from ..core.video.reader import VIDEO_SUFFIXES, find_images, open_video
 from .console import printable
 from .libraries import reading_project
 
@@ -72,7 +72,8 @@ def answer(
 
 def _boxes(path: Path, source: Path) -> list[Box]:
     """Some formats give boxes as shares of the picture."""
-    with open_video(source) if source.suffix.lower() in VIDEO_SUFFIXES else nullcontext() as video:
+    is_video = find_images(source) if source.is_dir() else source.suffix.lower() in VIDEO_SUFFIXES
+    with open_video(source) if is_video else nullcontext() as video:
         return read_boxes(path, video)
 
 

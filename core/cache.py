@@ -12,7 +12,7 @@ from .errors import MotrellisError
 
 DEFAULT_LIMIT_GB = 20.0
 
-_TRIMMING_SHARE = 0.02
+_QUICK_SECONDS, _TRIMMING_SHARE = 0.01, 0.002
 _next_trims: dict[tuple[Path, float], float] = {}
 
 
@@ -44,10 +44,10 @@ def size() -> int:
 def trim(keep: Path) -> None:
     """Remove the least recently used entries, other than `keep`, until the cache fits its limit.
 
-    Measuring the cache takes a while, so a run that adds many entries trims only now and then.
+    Measuring a cache of many entries takes a while, so that is then done only now and again.
     """
-    limit, started = limit_bytes(), time.monotonic()
-    if started < _next_trims.get((_results(), limit), 0):
+    limit, started = limit_bytes(), time.thread_time()
+    if time.monotonic() < _next_trims.get((_results(), limit), 0):
         return
     sizes = {folder: _bytes_in(folder) for folder in _results().glob("*/*")}
     total = sum(sizes.values())
@@ -55,7 +55,8 @@ def trim(keep: Path) -> None:
         if total > limit and folder != keep:
             shutil.rmtree(folder, ignore_errors=True)
             total -= sizes[folder]
-    _next_trims[_results(), limit] = started + (time.monotonic() - started) / _TRIMMING_SHARE
+    if (spent := time.thread_time() - started) > _QUICK_SECONDS:
+        _next_trims[_results(), limit] = time.monotonic() + spent / _TRIMMING_SHARE
 
 
 def limit_bytes() -> float:

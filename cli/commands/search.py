@@ -19,7 +19,7 @@ from ...core.features.choices import DEFAULT_FEATURE
 from ...core.project.search_request import QUERIES, SearchRequest
 from ...core.retrieval.index import share_index
 from ...core.retrieval.search import load_kernels
-from ...core.video.reader import VIDEO_SUFFIXES
+from ...core.video.reader import VIDEO_SUFFIXES, find_images
 from ..batch import AgainOption, ClusterOption, WorkersOption, tally
 from ..console import print_result, progress_bar
 from ..libraries import FeaturesOption, index_library, reading_project
@@ -114,7 +114,7 @@ def command(
             request,
             IndexName.of(index),
             Output(as_json, paths, warp),
-            boxes=companions.find(Path(name), boxes, BOX_ENDINGS) if boxes and boxes.is_dir() else boxes,
+            boxes=_own_boxes(Path(name), boxes, companions) if boxes and boxes.is_dir() else boxes,
             video=video,
             project=project,
             export=export,
@@ -160,6 +160,13 @@ def _answer_all(
                 count.resumed += 1
             else:
                 count.add(name, error)
+
+
+def _own_boxes(source: Path, folder: Path, companions: Companions) -> Path | None:
+    """A video that has none fails on the missing file, and is not searched for the wrong person."""
+    missing = folder / f"{companions.names[source]}{BOX_ENDINGS[0]}"
+    is_video = source.suffix.lower() in VIDEO_SUFFIXES or (source.is_dir() and find_images(source))
+    return (companions.find(source, folder, BOX_ENDINGS) or missing) if is_video else None
 
 
 def _print_failure(name: str, error: str, as_json: bool) -> None:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from ..errors import EXPECTED_FAILURES, FileError, MotrellisError, describe
 from ..progress import Progress, no_progress
+from ..video.reader import VIDEO_SUFFIXES
 from .companions import Companions
 from .executor import Executor, Outcome
 from .inputs import Kind, find_inputs, whole
@@ -56,7 +57,8 @@ class Collection:
             raise FileError(folder, "this is a file, and many inputs need a folder; name one for the outputs")
         self._kind, self._folder, self._suffix = kind, folder, suffix
         earlier = OutputFolder(folder)
-        self.sources = [path for path in find_inputs(given, kind) if path in given or not earlier.holds(path)]
+        named = set(given)
+        self.sources = [path for path in find_inputs(given, kind) if path in named or not earlier.holds(path)]
         self.companions = Companions(self.sources, given)
 
     def run(
@@ -88,17 +90,17 @@ class Collection:
     ) -> Iterator[Finished]:
         outputs = OutputFolder(self._folder)
         stamps, jobs = Stamps(outputs.holds), []
-        for source in self.sources:
+        for source, output in outputs.outputs_for(self.companions.names, self._suffix).items():
             progress(0, 0)
             try:
                 self._check(source)
-                output = outputs.claim(source, self.companions.names[source], self._suffix)
                 work = anywhere(plan(source))
-                stamp = stamps.of(work, [whole(source)])
+                beside = [file for file in _tracks_beside(source) if not outputs.holds(file)]
+                stamp = stamps.of(work, [whole(source), *beside])
             except EXPECTED_FAILURES as error:
                 yield Finished(source, error=describe(error))
                 continue
-            read.update(paths_in(work))
+            read.update(paths_in(work), beside)
             if outputs.is_current(output, stamp) and not again:
                 yield Finished(source, [output], resumed=True)
             else:
@@ -124,6 +126,12 @@ class Collection:
             raise FileError(source, "there is no such file or folder")
         if source.is_dir() and not self._kind.pick(source, list(source.iterdir())):
             raise FileError(source, f"this folder holds no {self._kind.plural}")
+
+
+def _tracks_beside(source: Path) -> list[Path]:
+    """They are used in place of tracking the video, so they are as much an input as it is."""
+    file = whole(source).with_suffix(".npz")
+    return [file] if source.suffix.lower() in VIDEO_SUFFIXES and file.is_file() else []
 
 
 def _settle(job: _Job, outcome: Outcome[Sequence[str]], outputs: OutputFolder, inputs: set[str]) -> Finished:

@@ -38,10 +38,12 @@ VIDEOS = Kind("videos", _videos)
 TAKES = Kind("takes", _takes)
 
 
-def walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
+def walk(
+    folder: Path, unreadable: Callable[[OSError], None] | None = None
+) -> Iterator[tuple[Path, list[str]]]:
     """Each folder once, with its files' names, in order. Hidden ones are passed over."""
     visited = set()
-    for parent, folders, files in os.walk(folder, followlinks=True):
+    for parent, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
         real = os.path.realpath(parent)
         if real in visited:
             folders.clear()
@@ -55,9 +57,10 @@ def inputs_in(path: Path, kind: Kind) -> list[Path]:
     """`[path]` for a file or a folder of frames, and for a path that has nothing, which then fails."""
     if not path.is_dir():
         return [path]
-    found = [
-        each for folder, names in walk(path) for each in kind.pick(folder, [folder / name for name in names])
-    ]
+    found: list[Path] = []
+    # A folder that cannot be read is an input too, so that it is reported.
+    for folder, names in walk(path, lambda error: found.append(Path(error.filename))):
+        found.extend(kind.pick(folder, [folder / name for name in names]))
     return found or [path]
 
 

@@ -1,6 +1,6 @@
 """A folder that takes an output for each input, and remembers what each was made from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,7 +27,9 @@ class OutputFolder:
         self._made: dict[str, Made] = {}
         for name, record in self._journal.records.items():
             with suppress(pydantic.ValidationError):
-                self._made[name] = Made.model_validate(record)
+                made = Made.model_validate(record)
+                if not any(Path(file).anchor or ".." in Path(file).parts for file in (name, *made.files)):
+                    self._made[name] = made
         self._owners = {
             spelling(file): made.source for name, made in self._made.items() for file in (name, *made.files)
         }
@@ -35,7 +37,6 @@ class OutputFolder:
         for name, made in self._made.items():
             self._names.setdefault(made.source, []).append(name)
         self._whole = whole(folder)
-        self._claimed: set[str] = set()
 
     def holds(self, path: Path) -> bool:
         """Whether an earlier run wrote this file."""
@@ -46,17 +47,19 @@ class OutputFolder:
         names = self._names.get(str(whole(source)), [])
         return next((self.folder / name for end in suffixes for name in names if name.endswith(end)), None)
 
-    def claim(self, source: Path, name: Path, suffix: str) -> Path:
-        """The output that `source` had before, or else the first that is no other input's, in any run."""
-        output = self.made_from(source, [suffix])
-        stem, number = name.as_posix(), 1
-        while output is None:
-            wanted = f"{stem}{f' ({number})' * (number > 1)}{suffix}"
-            if spelling(wanted) not in self._claimed and self.is_free(Path(wanted), source):
-                self._claimed.add(spelling(wanted))
-                output = self.folder / wanted
-            number += 1
-        return output
+    def outputs_for(self, names: Mapping[Path, Path], suffix: str) -> dict[Path, Path]:
+        """The output that each source had before, or else the first that is no other's, in any run."""
+        outputs = {source: output for source in names if (output := self.made_from(source, [suffix]))}
+        taken = {spelling(self._name(output)) for output in outputs.values()}
+        for source, name in names.items():
+            number = 1
+            while source not in outputs:
+                wanted = Path(f"{name}{f' ({number})' * (number > 1)}{suffix}")
+                if spelling(wanted) not in taken and self.is_free(wanted, source):
+                    taken.add(spelling(wanted))
+                    outputs[source] = self.folder / wanted
+                number += 1
+        return outputs
 
     def is_free(self, name: Path, source: Path) -> bool:
         owner = self._owners.get(spelling(name))
@@ -76,6 +79,11 @@ class OutputFolder:
             stamp=stamp,
             files={self._name(file): file_stamp(file) for file in files},
         )
+        # A person who is no longer found must not stay among the results, unless their file was edited.
+        before = self._made.get(self._name(output))
+        for file, was in before.files.items() if before and before.source == made.source else ():
+            if file not in made.files and file_stamp(self.folder / file) == was:
+                (self.folder / file).unlink(missing_ok=True)
         self._owners.update(dict.fromkeys(map(spelling, made.files), made.source))
         self._journal.add(self._name(output), made.model_dump())
 

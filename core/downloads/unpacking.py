@@ -16,6 +16,9 @@ from ..progress import Progress, no_progress
 MAX_UNPACKED_BYTES = 10 * 10**9
 MAX_MEMBERS = 100_000
 
+_CLASHING_NAMES = (FileExistsError, IsADirectoryError, NotADirectoryError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, *_CLASHING_NAMES)
+
 
 @contextmanager
 def assembling(name: str) -> Iterator[Path]:
@@ -68,7 +71,7 @@ def unpack(
                 done += member.file_size
                 progress(done, total)
             return written
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise FileError(archive, "this archive is damaged or incomplete; fetch it again") from error
 
 

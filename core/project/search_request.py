@@ -29,7 +29,16 @@ def _queries(folder: Path, files: list[Path]) -> list[Path]:
     videos = [video for video in VIDEOS.pick(folder, files) if video != folder or not takes]
     if videos or takes:
         return sorted(videos + takes)
-    return [folder] if is_track_file(folder) else list(filter(is_track_file, files))
+    keypoints = list(filter(is_track_file, files))
+    return [folder] if keypoints and _is_one_frame(keypoints[0]) and is_track_file(folder) else keypoints
+
+
+def _is_one_frame(file: Path) -> bool:
+    """YOLO and OpenPose write a file for each frame, and other detectors one for each video."""
+    if file.suffix.lower() != ".json" or not file.is_file():
+        return file.suffix.lower() == ".txt"
+    with file.open("rb") as opened:
+        return b'"people"' in opened.read(200)
 
 
 QUERIES = Kind("videos, keypoint files or takes", _queries)

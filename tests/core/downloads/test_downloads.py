@@ -1,3 +1,6 @@
+import stat
+import zipfile
+
 import numpy as np
 import pytest
 
@@ -86,6 +89,20 @@ def test_an_archive_cannot_write_outside_its_folder(hosts, tmp_path, name):
     with pytest.raises(MotrellisError, match="outside its own folder"):
         download("cmu")
     assert not list(tmp_path.rglob("*.amc"))
+
+
+def test_a_link_in_an_archive_becomes_a_plain_file_that_leads_nowhere(tmp_path):
+    outside, link = tmp_path / "outside", zipfile.ZipInfo("takes")
+    outside.mkdir()
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    with zipfile.ZipFile(tmp_path / "links.zip", "w") as archive:
+        archive.writestr("../folder/", "")
+        archive.writestr(link, str(outside))
+        archive.writestr("takes/out.amc", "escaped")
+    with pytest.raises(MotrellisError, match="damaged"):
+        unpacking.unpack(tmp_path / "links.zip", tmp_path / "inside", lambda name: True)
+    assert not (tmp_path / "inside/takes").is_symlink()
+    assert not any(outside.iterdir()) and not (tmp_path / "folder").exists()
 
 
 @pytest.mark.parametrize(("module", "limit"), [(transfer, "MAX_BYTES"), (unpacking, "MAX_UNPACKED_BYTES")])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from motrellis.core.batch.executor import IN_PROCESS, Outcome
 from motrellis.core.errors import FileError
 from motrellis.core.motion.loading import load_take, save_take
 from motrellis.core.motion.retime import at_rate
@@ -148,3 +149,36 @@ def test_cmus_repeated_takes_are_found_from_their_motion(real_data, tmp_path):
     found = {take.name: library.take(take.copy_of).name if take.copy_of else "" for take in library.takes}
     assert found == {name: listed[name] for name in found}
     assert sum(map(bool, found.values())) > 12
+
+
+def test_a_moved_library_is_not_read_again_and_a_copy_leaves_it_alone(folder, parsed):
+    takes = Library.open(folder).takes
+    Library.open(shutil.copytree(folder, folder.with_name("copy")))
+    parsed.clear()
+    assert Library.open(folder.rename(folder.with_name("moved"))).takes == takes
+    assert Library.open(folder.with_name("copy")).takes == takes
+    assert parsed == []
+
+
+def test_a_better_named_skeleton_that_arrives_later_is_used(tmp_path):
+    written(tmp_path / "one.amc", amc_text(frames=30))
+    written(tmp_path / "any.asf", asf_text())
+    os.utime(tmp_path, (0, 0))
+    before = Library.open(tmp_path).takes[0].motion
+    written(tmp_path / "one.asf", asf_text().replace("length 17", "length 18.5"))
+    assert Library.open(tmp_path).takes[0].motion != before
+
+
+def test_a_file_that_kills_its_worker_fails_alone_and_is_never_read_in_process(folder, parsed):
+    class Fragile:
+        def for_seconds(self, seconds):
+            return self
+
+        def run(self, calls, waiting):
+            for place, call in enumerate(calls):
+                yield Outcome(place, error="died") if "kick" in str(call.args) else Outcome(place, call())
+
+    for executor in Fragile(), IN_PROCESS:
+        library = Library.open(folder, executor=executor)
+        assert [failure.path.name for failure in library.failures] == ["kick.bvh"]
+    assert parsed == ["sit.bvh"]
