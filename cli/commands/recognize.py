@@ -9,7 +9,7 @@ from ...core.errors import EXPECTED_FAILURES, FileError, MotrellisError, describ
 from ...core.progress import part_of
 from ...core.project.examples import ProjectSources
 from ...core.recognition.examples import CLIPS, Example, Source, examples_in
-from ...core.recognition.methods import DEFAULT_METHOD, DEFAULT_THRESHOLD, METHODS, find_method
+from ...core.recognition.methods import DEFAULT_METHOD, METHODS, find_method
 from ...core.recognition.suggestions import COLUMNS, check_table_name, write_suggestions
 from ...core.tables import write_table
 from ..columns import aligned
@@ -132,7 +132,9 @@ def predict(
 def propose(
     model: ModelArgument,
     recordings: ClipsArgument,
-    threshold: Annotated[float, typer.Option(min=0, max=1, help="The least score.")] = DEFAULT_THRESHOLD,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The least score; by default the model's own.")
+    ] = None,
     frames: FramesOption = None,
     person: PersonOption = None,
     project: ProjectOption = None,
@@ -159,7 +161,7 @@ def propose(
     elif not output:
         print(printable("\t".join(map(str, row[:-1])) for row in [COLUMNS, *rows]))
     if not rows:
-        warn(f"Nothing scores {threshold:g} or more; try a lower --threshold.")
+        warn(f"Nothing scores {threshold or recognizer.threshold:g} or more; try a lower --threshold.")
     raise typer.Exit(int(failures > 0))
 
 

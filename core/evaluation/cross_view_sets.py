@@ -91,7 +91,9 @@ def _hdm05(folder: Path, cuts: int | None, true_joints: bool) -> Iterator[Shot]:
 def _read_rendered(
     camera: int, true_joints: bool, source: Source, keypoints: bool, trajectories: bool, progress: Progress
 ) -> Clip:
-    body = read_clip(source, False, False).body
-    assert body is not None
-    clip = read_clip(Source(filmed(body, camera)), keypoints and not true_joints, trajectories, progress)
-    return replace(clip, keypoints=true_keypoints(body, camera)) if true_joints else clip
+    take = read_clip(source, False, False)
+    assert take.body is not None
+    tracked, clip = keypoints and not true_joints, Clip(source, take.bounds)
+    if tracked or trajectories:
+        clip = read_clip(Source(filmed(take.body, camera)), tracked, trajectories, progress)
+    return replace(clip, keypoints=true_keypoints(take.body, camera)) if true_joints else clip

@@ -45,6 +45,11 @@ class Clip:
         """The source frames of a half-open range of samples."""
         return int(self.bounds[first]), int(max(self.bounds[last], self.bounds[last - 1] + 1))
 
+    def part(self, first: int, last: int) -> "Clip":
+        keypoints, body = (None if each is None else each[first:last] for each in (self.keypoints, self.body))
+        trajectories = self.trajectories and self.trajectories.within(first, last)
+        return Clip(self.source, self.bounds[first : last + 1], keypoints, trajectories, body)
+
     def with_trajectories(self, trajectories: Trajectories) -> "Clip":
         return replace(self, trajectories=trajectories.thinned(_TRAJECTORIES_PER_SAMPLE * len(self)))
 

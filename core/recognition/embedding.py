@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..arrays import Floats, Ints, unit
-from ..features.encoder_inputs import usable
 from ..features.encoder_model import Model, load_model
 from ..features.encoder_network import layer
 from ..features.lifting import lift
+from ..geometry.timing import MATCH_FPS
 from ..geometry.view import View
 from ..progress import Progress
 from .clips import Clip
@@ -77,19 +77,15 @@ class Embedding:
 
 
 def _lifted(keypoints: Floats) -> Floats:
-    """A body with Z up about the origin, on the samples that show one. It travels only across the picture."""
+    """A body with Z up, about the origin, on the samples that show one."""
     lifted = lift(keypoints)
-    seen = np.isfinite(lifted.up[:, 0])
+    seen = lifted.seen
     if not seen.any():
         return lifted.poses[seen]
-    poses, points = lifted.poses[seen], keypoints[seen, :, :2]
-    found = usable(keypoints[seen])[..., None]
-    count = found.sum(axis=1, keepdims=True).clip(1)
-    flats = [np.where(found, each, 0) for each in (poses[..., :2], points)]
-    pose_middle, middle = (flat.sum(axis=1, keepdims=True) / count for flat in flats)
-    pose_spread = np.sum(found * (flats[0] - pose_middle) ** 2)
-    metres_per_pixel = np.sqrt(pose_spread / max(np.sum(found * (flats[1] - middle) ** 2), 1e-12))
-    poses[..., :2] += metres_per_pixel * (middle - middle.mean(axis=0)) - pose_middle
     up = unit(lifted.up[seen].mean(axis=0))
     right = unit(np.array([1, 0, 0]) - up * up[0])
-    return np.asarray(poses @ np.array([right, np.cross(up, right), up]).T)
+    level = np.array([right, np.cross(up, right), up]).T
+    body = lifted.poses[seen] @ level
+    body[..., :2] += (lifted.velocity[seen] @ level).cumsum(axis=0)[:, None, :2] / MATCH_FPS
+    body[..., 2] += lifted.clearance[seen, None] - body[..., 2].min(axis=1, keepdims=True)
+    return np.asarray(body - body.mean(axis=(0, 1)))

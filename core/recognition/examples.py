@@ -1,15 +1,16 @@
 """What to learn from and what to recognise, named but not yet read."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..batch.inputs import VIDEOS, Kind, walk
+from ..batch.inputs import VIDEOS, Kind, walk, with_suffix
 from ..errors import FileError
 from ..labels.actions import folded_name
 from ..labels.intervals import Span
-from ..motion.loading import AUTOMATIC, is_take
+from ..motion.loading import AUTOMATIC, takes_among
 from ..motion.take import Overrides
 from ..people.files import is_track_file, video_beside
 from ..progress import Progress
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 NO_ACTION = ""
 """The action of an example that shows none of the others."""
 NO_ACTION_FOLDERS = ("none", "background")
+
+_KEYPOINT_SUFFIXES = (".npz", ".json", ".csv", ".h5")
+# As OpenPose and YOLO name a frame's file. Other files of keypoints hold a whole clip each.
+_FRAME_FILE = re.compile(r"(\d{6}_keypoints\.json|\d\.txt)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -69,13 +74,15 @@ def _clips_in(folder: Path) -> list[Path]:
 
 def _clips(folder: Path, files: list[Path]) -> list[Path]:
     """Keypoints that belong to a video beside them are not a second clip."""
-    videos = VIDEOS.pick(folder, files)
-    if videos == [folder]:
-        return videos
-    if not videos and is_track_file(folder):
+    videos, takes = VIDEOS.pick(folder, files), takes_among(files)
+    by_frame = [file for file in files if _FRAME_FILE.search(file.name)]
+    if not videos and not takes and 2 * len(by_frame) > max(len(files), 2):
         return [] if video_beside(folder) else [folder]
-    tracks = [each for each in files if is_track_file(each) and not (videos and video_beside(each))]
-    return sorted([*videos, *tracks, *filter(is_take, files)])
+    keypoints = [file for file in with_suffix(files, _KEYPOINT_SUFFIXES) if is_track_file(file)]
+    if videos == [folder]:
+        return takes or videos
+    others = set(keypoints) - set(by_frame)
+    return sorted([*videos, *takes, *(file for file in others if not (videos and video_beside(file)))])
 
 
 CLIPS = Kind("clips", _clips)

@@ -9,7 +9,9 @@ from scipy.linalg import solve
 from ..arrays import Floats, Ints
 from ..progress import Progress, no_progress
 
-_SLACK_PENALTY = 100.0
+# The thesis gives no penalty. At 100 the synthetic histograms, which are far smoother than real ones, set the
+# boundary in spite of their small weight, and synthesis does worse than none.
+_SLACK_PENALTY = 10.0
 _RIDGE = 0.1
 _PIECE = 256
 

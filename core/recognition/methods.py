@@ -27,8 +27,6 @@ METHODS = {
     )
 }
 DEFAULT_METHOD = "encoder"
-DEFAULT_THRESHOLD = 0.5
-"""The least score at which an interval is proposed."""
 MODEL_SUFFIX = ".recognizer"
 
 

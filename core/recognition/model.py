@@ -17,7 +17,7 @@ from .confusion import Confusion, Outcome
 from .examples import NO_ACTION, Example, Source
 from .kernels import Machine
 from .lessons import Describer, describe_whole
-from .methods import DEFAULT_THRESHOLD, Method
+from .methods import Method
 from .scanning import best_windows, window_lengths, window_starts
 from .suggestions import Suggestion
 
@@ -44,6 +44,8 @@ class Recognizer:
     """(actions, 2): how many samples a short and a long example of each lasted."""
     describer: Describer
     machine: Machine
+    threshold: float
+    """The least score at which an interval is proposed, unless another is given."""
 
     def predict(self, source: Source, progress: Progress = no_progress) -> Prediction:
         """The action that the whole of `source` is most like."""
@@ -78,16 +80,16 @@ class Recognizer:
         )
 
     def propose(
-        self, source: Source, threshold: float = DEFAULT_THRESHOLD, progress: Progress = no_progress
+        self, source: Source, threshold: float | None = None, progress: Progress = no_progress
     ) -> list[Suggestion]:
         """Intervals in the source's own frames, in order of time. They do not overlap."""
         clip = self._read(source, part_of(progress, 0, 80))
         with one_library_thread():
             spans, scores = self._scan(clip, part_of(progress, 80, 100))
-        name = str(source.path.absolute())
+        name, least = str(source.path.absolute()), self.threshold if threshold is None else threshold
         return [
             Suggestion(Interval(name, self.actions[action], *clip.frames(*span)), min(score, 1))
-            for span, action, score in best_windows(spans, scores, self.lengths, len(clip), threshold)
+            for span, action, score in best_windows(spans, scores, self.lengths, len(clip), least)
         ]
 
     def _read(self, source: Source, progress: Progress) -> Clip:

@@ -43,6 +43,7 @@ def save_model(model: Recognizer, path: Path, inputs: Iterable[Path] = ()) -> No
             weights=machine.weights,
             bias=machine.bias,
             width=machine.width,
+            threshold=model.threshold,
         )
 
 
@@ -63,7 +64,7 @@ def load_model(path: Path) -> Recognizer:
             )
             machine = Machine(support, weights, bias, float(arrays["width"]), method.words)
             actions, lengths = tuple(map(str, arrays["actions"])), arrays["lengths"].astype(int)
-            model = Recognizer(method, actions, lengths, describer, machine)
+            model = Recognizer(method, actions, lengths, describer, machine, float(arrays["threshold"]))
             if _is_whole(model):
                 return model
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, EOFError) as error:
@@ -80,5 +81,6 @@ def _is_whole(model: Recognizer) -> bool:
     return (
         shapes == [(rows, describer.size), (rows, count), (count,), (count, 2)]
         and all(np.isfinite(each).all() for each in (machine.support, machine.weights, machine.bias))
+        and 0 <= model.threshold <= 1
         and min(machine.width, model.lengths.min()) > 0
     )

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from ..arrays import Ints
 from ..errors import FileError, MotrellisError
+from ..geometry.timing import MATCH_FPS
 from ..labels.labelset import some_of
 from ..progress import Progress, no_progress, part_of
 from ..retrieval.library import Library
@@ -19,6 +21,9 @@ from .methods import DEFAULT_METHOD, Method, find_method
 from .model import Recognizer
 
 _FOLDS = 5
+_LONGEST_S = 300
+# With no examples of no action, any motion is somewhat like some action, so more is asked of a proposal.
+_THRESHOLD, _STRICT_THRESHOLD = 0.5, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +48,14 @@ def train(
     actions = tuple(dict.fromkeys(each.action for each in examples if each.action != NO_ACTION))
     if lost := set(actions) - {each.action for each in read}:
         raise MotrellisError(f"no example of {some_of(sorted(lost))} can be used: {skipped[0]}")
+    read, clips = _idle_in_pieces(read, clips)
     labels = np.array([actions.index(each.action) if each.action else -1 for each in read])
     (lesson,) = lessons([chosen], clips, pool, part_of(progress, 60, 85))
     machine = lesson.fit(labels, len(actions), np.ones(len(clips), bool), part_of(progress, 85, 88))
     counts = np.array([len(clip) for clip in clips])
     lengths = [np.quantile(counts[labels == label], [0.1, 0.9]) for label in range(len(actions))]
-    model = Recognizer(chosen, actions, np.rint(lengths).astype(int), lesson.describer, machine)
+    threshold = _THRESHOLD if chosen.words or labels.min() < 0 else _STRICT_THRESHOLD
+    model = Recognizer(chosen, actions, np.rint(lengths).astype(int), lesson.describer, machine, threshold)
     return Training(model, _held_out(lesson, read, labels, actions, part_of(progress, 88, 100)), skipped)
 
 
@@ -70,6 +77,10 @@ def _read(
         report(0, 0)
         try:
             clip = read_clip(example.source, method.trains_on_keypoints, method.words, report)
+            if example.action != NO_ACTION and len(clip) > _LONGEST_S * MATCH_FPS:
+                raise FileError(
+                    example.source.path, f"an example can last {_LONGEST_S} s; cut it to one action"
+                )
             if not method.words:
                 clip.check_seen()
         except FileError as error:
@@ -78,6 +89,26 @@ def _read(
             read.append(example)
             clips.append(clip)
     return read, clips, skipped
+
+
+def _idle_in_pieces(examples: list[Example], clips: list[Clip]) -> tuple[list[Example], list[Clip]]:
+    """A long recording of no action becomes examples as long as the others, and at most as many."""
+    pairs = list(zip(examples, clips, strict=True))
+    acted = [(example, clip) for example, clip in pairs if example.action != NO_ACTION]
+    usual = np.median([len(clip) for _, clip in acted])
+    pieces = [
+        (example, clip.part(first, last))
+        for example, clip in pairs
+        if example.action == NO_ACTION
+        for first, last in pairwise(
+            np.linspace(0, len(clip), max(round(len(clip) / usual), 1) + 1, dtype=int)
+        )
+    ]
+    most = max(len(acted), len(pairs) - len(acted))
+    kept = acted + [
+        pieces[place] for place in np.linspace(0, len(pieces) - 1, min(most, len(pieces)), dtype=int)
+    ]
+    return [example for example, _ in kept], [clip for _, clip in kept]
 
 
 def _held_out(

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QSpinBox, QTabWidget, QWidget
 
 from ...core.labels.labelset import Status
-from ...core.motion.loading import TAKE_SUFFIXES
+from ...core.motion.loading import is_take
 from ...core.video.reader import VIDEO_SUFFIXES
 from ..notices import NoticeBar
 from ..recognition.recognizing import Recognizing
@@ -147,7 +147,7 @@ class LabelWorkspace(Workspace):
 
     def open_path(self, path: Path) -> bool:
         suffix = path.suffix.lower()
-        if suffix in TAKE_SUFFIXES:
+        if is_take(path):
             return self.position.go_to_take(path)
         if suffix in VIDEO_SUFFIXES:
             # The demo passes a video on, to be given a project of its own.

@@ -12,7 +12,7 @@ from ...core.errors import EXPECTED_FAILURES, Cancelled
 from ...core.progress import Progress
 from ...core.project.examples import ProjectSources
 from ...core.recognition.examples import CLIPS, Example, Source, examples_in
-from ...core.recognition.methods import DEFAULT_THRESHOLD, METHODS, MODEL_SUFFIX
+from ...core.recognition.methods import METHODS, MODEL_SUFFIX
 from .. import dialogs
 from ..jobs import Result, failure_text
 from ..notices import JobsIndicator, NoticeBar
@@ -50,7 +50,7 @@ class RecognitionDialog(QDialog):
         self.method = choice("Method", titles, "The methods with mocap learn from this project's library")
         self.person = QSpinBox(maximum=9999, specialValueText="first")
         describe_control(self.person, "Person", "Who is meant in a video that has several people")
-        self.threshold = QDoubleSpinBox(maximum=1, singleStep=0.05, value=DEFAULT_THRESHOLD)
+        self.threshold = QDoubleSpinBox(maximum=1, singleStep=0.05)
         describe_control(self.threshold, "Least score", "Lower it to miss fewer intervals, and reject more")
         self.buttons = {
             name: _button(title, run, tip, name == "train")
@@ -98,10 +98,14 @@ class RecognitionDialog(QDialog):
             return load_model(path)
 
         def use(model: "Recognizer") -> None:
-            self.model, self.results.confusion = model, None
+            self._use(model)
             self._bench.remember(_MODEL_STATE, str(path))
 
         self._start(f"Opening {path.name}", load, use)
+
+    def _use(self, model: "Recognizer") -> None:
+        self.model, self.results.confusion = model, None
+        self.threshold.setValue(model.threshold)
 
     def _ask_model(self) -> None:
         if path := dialogs.ask_file(self, "Open a model", _MODELS):
@@ -138,7 +142,7 @@ class RecognitionDialog(QDialog):
             return train(examples, method, library, progress)
 
         def use(trained: "Training") -> None:
-            self.model = trained.model
+            self._use(trained.model)
             self.results.show_confusion(trained.held_out, "Held out from training")
             if trained.skipped:
                 self.problems.say(f"{len(trained.skipped):,} skipped. The first: {trained.skipped[0]}")
@@ -206,6 +210,7 @@ class RecognitionDialog(QDialog):
         ready = {"train": True, "open": True, "export": self.results.confusion is not None}
         for name, button in self.buttons.items():
             button.setEnabled(ready.get(name, self.model is not None) and not running)
+        self.threshold.setEnabled(self.model is not None)
         if running:
             self._holder.show_hint("Working. A video is tracked only the first time.")
         elif self.results.confusion:

@@ -91,13 +91,14 @@ class Recognizing(QObject):
         """By a path, or a take's name in the library."""
         roster = self._desk.roster
         by_path = {entry.recording().path: entry for entry in roster.entries}
-        takes = roster.catalogue() if any(not Path(name).is_absolute() for name in names) else None
-        return {
-            name: by_path.get(Path(name))
-            or roster.by_name.get((takes and takes.find(name)) or name)
-            or by_path.get(Path(name).resolve())
-            for name in names
-        }
+        takes = roster.catalogue()
+
+        def entry(name: str) -> Entry | None:
+            if Path(name).is_absolute():
+                return by_path.get(Path(name)) or by_path.get(Path(name).resolve())
+            return roster.by_name.get(next(iter(takes.find(name)), name))
+
+        return {name: entry(name) for name in names}
 
     def _show_clip(self, source: "Source") -> None:
         assert self.dialog is not None

@@ -47,6 +47,14 @@ def test_nothing_is_proposed_for_someone_who_stands_still(model, tmp_path):
     assert model.propose(Source(write_keypoints(tmp_path / "still.npz", still, FRONT))) == []
 
 
+def test_one_long_recording_of_no_action_teaches_what_not_to_propose(folder, model, tmp_path):
+    idle = write_keypoints(tmp_path / "idle.npz", performed(5, "walk", "turn", "run", "walk")[0], FRONT)
+    taught = train([*examples_in(folder), Example(Source(idle), NO_ACTION)]).model
+    other = Source(write_keypoints(tmp_path / "other.npz", performed(6, "turn", "walk")[0], View(80, 80)))
+    assert model.propose(other, 0.3)
+    assert not taught.propose(other, 0.3)
+
+
 def test_a_misfiled_example_shows_in_the_held_out_matrix(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "copy")
     misfiled = write_keypoints(copy / "kick/9.npz", action_body(9, "pick up"), FRONT)
@@ -86,14 +94,19 @@ def test_a_folder_of_examples_as_people_keep_it(folder, tmp_path):
     names = (
         *("Sit/a.mp4", "Sit/a.json", "Sit/cover.jpg", "Sit/.b.mp4", "Sit/day 2/c.MOV", "Sit/notes.txt"),
         *("walk/d/1.png", "walk/d/2.png", "None/e.avi", "__MACOSX/Sit/f.mp4", "loose.mp4"),
+        *(f"walk/openpose/h_{frame:012}_keypoints.json" for frame in range(2)),
+        *("wave/1.json", "wave/2.json", "jump/1.bvh", "jump/read me.txt", "jump/1.png", "jump/2.png"),
     )
     for name in names:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     shutil.copy(folder / "kick/0.npz", tmp_path / "Sit/g.npz")
     found = {str(each.source.path.relative_to(tmp_path)): each.action for each in examples_in(tmp_path)}
-    sitting = dict.fromkeys(("Sit/a.mp4", "Sit/day 2/c.MOV", "Sit/g.npz", "Sit/notes.txt"), "Sit")
-    assert found == sitting | {"walk/d": "walk", "None/e.avi": NO_ACTION}
+    sitting = dict.fromkeys(("Sit/a.mp4", "Sit/day 2/c.MOV", "Sit/g.npz"), "Sit")
+    others = {
+        name: name[:4] for name in ("walk/d", "walk/openpose", "wave/1.json", "wave/2.json", "jump/1.bvh")
+    }
+    assert found == sitting | others | {"None/e.avi": NO_ACTION}
 
 
 def test_a_saved_model_answers_the_same(model, folder, tmp_path):

@@ -46,7 +46,7 @@ def test_the_svm_is_scikit_learns_on_the_chi_squared_kernel():
     assert table == pytest.approx(-additive_chi2_kernel(rows) / 2, abs=1e-5)
     kernel = np.exp(-table)
     weights, bias = fit_svm(kernel, labels, 3, importance, no_progress)
-    margins = SVC(C=100, kernel="precomputed").fit(kernel, labels == 1, importance).decision_function(kernel)
+    margins = SVC(C=10, kernel="precomputed").fit(kernel, labels == 1, importance).decision_function(kernel)
     assert 2 * (kernel @ weights + bias)[:, 1] - 1 == pytest.approx(margins, abs=0.05)
 
 
