@@ -1,6 +1,6 @@
 """The work of `reconstruct` on one video, which may run in a worker."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -68,7 +68,7 @@ def reconstruct_one(
     fps: float | None,
     style: str,
     paths: str | None,
-) -> list[str]:
+) -> Sequence[str]:
     """Files that are named take the place of what is `stored`. `paths` is a whole path, or an ending."""
     takes = shared_index(library, overrides, choices.features, library_state).library
     inputs = [

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
@@ -97,7 +98,7 @@ def command(
         index = index_library(library, opened, chosen(videos[0]).features, workers, cluster)
         folder = index.library.folder
 
-        def plan(video: Path) -> "partial[list[str]]":
+        def plan(video: Path) -> "partial[Sequence[str]]":
             bare = SceneInputs(video, [], Corrections(), None, None, None, [], use_paint=True)
             stored = SceneInputs.of(opened, video) if opened else bare
             beside = video.with_suffix(".npz")
@@ -115,7 +116,7 @@ def command(
                 settings=settings,
                 fps=fps,
                 style=style,
-                paths=paths and (paths.name if batch.many else str(paths.absolute())),
+                paths=(paths.name if batch.many else str(paths.absolute())) if paths else None,
             )
 
         batch.run("Reconstructing", plan, workers, cluster, again, given)

@@ -12,7 +12,8 @@ def cameras_of(calibration: Calibration) -> tuple[Camera | None, ...]:
     focals = [frame.camera.focal for frame in calibration.frames if frame and frame.camera]
     focal = float(np.median(focals)) if focals else usual_camera(calibration.size).focal
     return tuple(
-        frame and (frame.camera or _assumed(frame, focal, calibration.size)) for frame in calibration.frames
+        (frame.camera or _assumed(frame, focal, calibration.size)) if frame else None
+        for frame in calibration.frames
     )
 
 

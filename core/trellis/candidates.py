@@ -111,7 +111,7 @@ def questions(
     # The thesis's features are those of a level camera, and the encoder also reads movement in the picture.
     keypoints = seen.keypoints if isinstance(feature, EncoderFeature) else seen.picture
     clips = [
-        Clip(keypoints[part], video and Footage(video, seen.boxes, seen.frames[part]))
+        Clip(keypoints[part], Footage(video, seen.boxes, seen.frames[part]) if video else None)
         for part in (stretch.samples for stretch in seen.stretches)
     ]
     rows = np.concatenate([feature.describe_clip(clip, no_progress) for clip in clips])

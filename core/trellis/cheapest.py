@@ -17,11 +17,12 @@ def cheapest_path(
     """
     if not nodes:
         return np.empty(0, int), 0.0
-    totals, came_from = np.asarray(nodes[0], float), []
+    totals: Floats = np.asarray(nodes[0], float)
+    came_from: list[Ints] = []
     for window in range(1, len(nodes)):
         steps = edges(window) if edge_weight else None
         if steps is None:
-            best = np.full(len(nodes[window]), totals.argmin())
+            best: Ints = np.full(len(nodes[window]), totals.argmin())
             totals = totals[best]
         else:
             totals, best = _step(totals, steps, float(edge_weight))

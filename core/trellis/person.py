@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..geometry.body import JOINTS
-from ..geometry.timing import MATCH_FPS, interpolate
-from ..motion.posing import take_of
+from ..geometry.body import BONES, JOINTS
+from ..geometry.timing import interpolate
+from ..motion.posing import bone_lengths
 from .candidates import Offer
 from .choices import Choices
 from .doubts import poor_evidence
+from .refinement.points import with_lengths
 from .solving import Transitions, solve_person
 from .trellis import Trellis
 
@@ -79,5 +80,5 @@ def solved(
 
 
 def rigid(body: Floats) -> Floats:
-    """(T, 15, 3) poses as the common skeleton gives them back, so that every export agrees with them."""
-    return take_of(body, MATCH_FPS).body()
+    """(T, 15, 3) poses with constant bones, so that rotations on a skeleton give them back exactly."""
+    return with_lengths(body, bone_lengths(body)[[child for _, child in BONES]])

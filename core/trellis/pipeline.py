@@ -52,7 +52,12 @@ def reconstruct(
         raise MotrellisError("trajectories are found in the video itself; give it, or choose another method")
     before = previous.work if previous and isinstance(previous.work, Work) else None
     seen = observed(
-        tracks, calibration, size, choices.exact, before and before.observed, part_of(progress, 0, 10)
+        tracks,
+        calibration,
+        size,
+        choices.exact,
+        before.observed if before else None,
+        part_of(progress, 0, 10),
     )
     index = open_index(library, part_of(progress, 10, 20), load_feature(choices.features), takes)
     wanted = {take.file for take in (library.takes if takes is None else takes)}

@@ -109,7 +109,8 @@ def _arrays(
     picture[sighting.confidence == 0] = np.nan
     depths = np.nan_to_num(sighting.poses @ sighting.axes[:, 2, :, None])[..., 0]
 
-    ground, sizes = (sighting.origins + sighting.offsets)[:, :2], np.ones(len(nearest))
+    ground: Floats = (sighting.origins + sighting.offsets)[:, :2]
+    sizes = np.ones(len(nearest))
     if boxes is not None:
         spots = np.full((len(nearest), 2), np.nan)
         for sample, frame in enumerate(nearest.tolist()):

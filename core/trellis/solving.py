@@ -39,17 +39,14 @@ def solve_person(person: int, offers: Sequence[Offer], choices: Choices, transit
         return found
 
     marks: dict[tuple[int, int], tuple[Pick, ...]] = {}
-    pins = {}
-    for pick, number, take, start in placed(choices.pins, "pin"):
-        pins[number] = (take, start, pick.mirrored, (*pins.get(number, (0, 0, 0, ()))[3], pick))
-    chosen = {}
-    for number, (take, start, mirrored, picks) in pins.items():
+    pins, chosen = placed(choices.pins, "pin"), {}
+    for pick, number, take, start in {pin[1]: pin for pin in pins}.values():
         snippets = windows[number].snippets
-        same = (snippets.takes == take) & (snippets.starts == start) & (snippets.mirrored == mirrored)
+        same = (snippets.takes == take) & (snippets.starts == start) & (snippets.mirrored == pick.mirrored)
         chosen[number] = int(same.argmax()) if same.any() else len(snippets)
         if not same.any():
-            windows[number] = _with(offers[number], take, start, mirrored)
-        marks[number, chosen[number]] = picks
+            windows[number] = _with(offers[number], take, start, pick.mirrored)
+        marks[number, chosen[number]] = tuple(pin[0] for pin in pins if pin[1] == number)
 
     weights = choices.used_weights
     costs = np.full((len(windows), max(len(window.snippets) for window in windows)), np.nan)

@@ -56,7 +56,7 @@ def refined(work: Work, settings: Settings, before: Refinement | None, progress:
         initial,
         pinned=pinned,
         settings=settings,
-        previous=before and before.result,
+        previous=before.result if before else None,
         progress=progress,
     )
     shown = {}

@@ -127,6 +127,7 @@ def test_the_project_is_ready_to_use_wherever_the_folder_is_moved(demo, tmp_path
         assert ("kick", *project.search.range(project.video)) in query_performance().spans
         assert len(project.labels.label_set().done()) == LABELLED_TAKES
         assert len(project.court.clicks(moved / "court.mp4")) >= 4
+        assert project.video_of("Scene") == moved / "game.mp4" and project.court.clicks(moved / "game.mp4")
         assert project.media.missing() == []
 
 
