@@ -8,7 +8,7 @@ from ...core.comparison.comparison import MEASURES, Comparison, compare
 from ...core.comparison.metric import learn_from_folder
 from ...core.comparison.options import CHOICES, Options
 from ...core.comparison.report import TABLES, check_output, record, remarks, save_comparison, summary, table
-from ...core.comparison.sources import is_motion
+from ...core.comparison.sources import is_motion, parse_person
 from ...core.errors import MotrellisError
 from ...core.files import refuse_input
 from ...core.project.performances import PerformanceInputs
@@ -30,8 +30,12 @@ def command(
     attempt: Annotated[Path, typer.Argument(metavar="B", help=f"The attempt: {_FILE}")],
     frames_a: Annotated[str | None, typer.Option(metavar="A:B", help="Only these frames of A.")] = None,
     frames_b: Annotated[str | None, typer.Option(metavar="A:B", help="Only these frames of B.")] = None,
-    person_a: Annotated[int | None, typer.Option(help="Who in A; by default the first.")] = None,
-    person_b: Annotated[int | None, typer.Option(help="Who in B; by default the first.")] = None,
+    person_a: Annotated[
+        str | None, typer.Option(help="Who in A, by number or name; by default the first.")
+    ] = None,
+    person_b: Annotated[
+        str | None, typer.Option(help="Who in B, by number or name; by default the first.")
+    ] = None,
     timing: Annotated[str, typer.Option(help=_choice("timing"))] = Options.timing,
     size: Annotated[str, typer.Option(help=_choice("size"))] = Options.size,
     heading: Annotated[str, typer.Option(help=_choice("heading"))] = Options.heading,
@@ -60,8 +64,12 @@ def command(
         refuse_input(output, [reference, attempt])
     with reading_project(project) as opened:
         sides = [
-            PerformanceInputs.of(opened, reference, parse_range(frames_a, "--frames-a"), person_a),
-            PerformanceInputs.of(opened, attempt, parse_range(frames_b, "--frames-b"), person_b),
+            PerformanceInputs.of(
+                opened, reference, parse_range(frames_a, "--frames-a"), parse_person(person_a)
+            ),
+            PerformanceInputs.of(
+                opened, attempt, parse_range(frames_b, "--frames-b"), parse_person(person_b)
+            ),
         ]
         needed = (library or (opened and opened.library)) and not (
             is_motion(reference) and is_motion(attempt)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...core.comparison.metric import learn_from_folder
-from ...core.comparison.sources import read_motion
+from ...core.comparison.sources import parse_person, read_motion
 from ...core.errors import FileError, MotrellisError
 from ...core.evaluation.pose_methods import DEFAULT_METHODS, find_methods
 from ...core.evaluation.pose_report import heading, record, table, write_report
@@ -40,9 +40,9 @@ def command(
     repetitions: RepetitionsOption = None,
     actors: ActorsOption = None,
     person: Annotated[
-        int | None, typer.Option(help="Who in an estimated scene; by default the first.")
+        str | None, typer.Option(help="Who in an estimate, by number or name; by default the first.")
     ] = None,
-    true_person: Annotated[int | None, typer.Option(help="Who in TRUTH, if that is a scene.")] = None,
+    true_person: Annotated[str | None, typer.Option(help="Who in TRUTH.")] = None,
     offset: Annotated[
         float, typer.Option(help="How many seconds into TRUTH the estimate or the video starts.")
     ] = 0.0,
@@ -81,11 +81,13 @@ def command(
                 write_report(report, output, [truth, *(estimate or ())], progress)
 
     if estimate:
-        estimates = [read_motion(path, person) for path in estimate]
-        show(evaluate_estimates(read_motion(truth, true_person), estimates, offset, turn, metric))
+        estimates = [read_motion(path, parse_person(person)) for path in estimate]
+        show(
+            evaluate_estimates(read_motion(truth, parse_person(true_person)), estimates, offset, turn, metric)
+        )
         return
     if video:
-        sets = {video.stem: [own_clip(video, read_motion(truth, true_person), offset)]}
+        sets = {video.stem: [own_clip(video, read_motion(truth, parse_person(true_person)), offset)]}
     else:
         sets = find_sets(truth, split.title())
     with reading_project(project) as opened:

@@ -9,12 +9,13 @@ from ..arrays import Floats, Ints
 from ..errors import FileError
 from ..geometry.body import stature
 from ..geometry.timing import interpolate
+from ..motion.posing import bone_lengths
 from ..progress import Progress, no_progress, part_of
 from .distances import LIMB_JOINTS, LIMBS, aligned_joint_errors, hips, joint_errors
 from .metric import PoseMetric, shipped_metric
 from .options import Options
 from .performance import Performance
-from .posture import ANGLED_JOINTS, angle_errors, best_turn, bone_lengths, joint_angles, turned, with_bones
+from .posture import ANGLED_JOINTS, angle_errors, best_turn, joint_angles, turned, with_bones
 from .time_map import TimeMap, map_time
 
 MEASURES = {
@@ -120,6 +121,9 @@ def compare(
 ) -> Comparison:
     options, metric = options or Options(), metric or shipped_metric()
     reference, attempt = reference.within(), attempt.within()
+    for each in (reference, attempt):
+        if stature(each.filled) < 1e-6:
+            raise FileError(each.source, "the person's limbs have no length; choose another file or person")
     done = attempt.mirrored() if options.mirror else attempt
     found = _timing(reference, done, options.timing, part_of(progress, 0, 45))
     other = _timing(reference, done.mirrored(), options.timing, part_of(progress, 45, 90))

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..errors import FileError
 from ..geometry.body import HEAD, NECK, mirrored
-from ..geometry.timing import interpolate
+from ..geometry.timing import MATCH_FPS, interpolate
 from ..motion.take import Take
 from .distances import LIMBS
 from .posture import with_trunk
@@ -23,6 +23,8 @@ class Performance:
     times: Floats = field(repr=False)
     start: int = 0
     """The frame of the source that the first row is."""
+    notes: tuple[str, ...] = ()
+    """What was assumed in reading it."""
 
     @staticmethod
     def of_take(source: Path, take: Take) -> "Performance":
@@ -30,7 +32,9 @@ class Performance:
         body = take.body(frames)
         if take.reading and take.reading.bridged is not None:
             body = np.where(take.reading.bridged[frames, None, None], np.nan, body)
-        return Performance(source, body, frames / take.fps, take.first_frame)
+        return Performance(
+            source, body, frames / take.fps, take.first_frame, take.reading.notes if take.reading else ()
+        )
 
     @property
     def stop(self) -> int:
@@ -39,6 +43,10 @@ class Performance:
     @property
     def duration(self) -> float:
         return float(self.times[-1] - self.times[0])
+
+    @property
+    def fps(self) -> float:
+        return (len(self.times) - 1) / self.duration if self.duration else MATCH_FPS
 
     @cached_property
     def present(self) -> Bools:
@@ -66,7 +74,10 @@ class Performance:
             whole = f"{self.start + seen[0]}:{self.start + seen[-1] + 1}"
             raise FileError(self.source, f"the range holds none of its motion; choose one within {whole}")
         rows = slice(chosen[0], chosen[-1] + 1)
-        return Performance(self.source, self.body[rows], self.times[rows], self.start + int(chosen[0]))
+        return replace(self, body=self.body[rows], times=self.times[rows], start=self.start + int(chosen[0]))
+
+    def remarks(self) -> list[str]:
+        return [f"{self.source.name}: {note}." for note in self.notes]
 
     def mirrored(self) -> "Performance":
         return replace(self, body=mirrored(self.body))

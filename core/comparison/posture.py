@@ -6,12 +6,9 @@ from ..arrays import Floats, unit
 from ..geometry import body as joint
 from ..geometry.body import BONES, JOINTS
 from ..geometry.view import heading
+from ..motion.posing import PARENTS, USUAL_LENGTHS, bone_lengths
 from .distances import hips
 
-STANDARD_BONES_M = np.array([0.5, 0.19, *[0.18, 0.29, 0.26] * 2, *[0.09, 0.41, 0.43] * 2])
-"""The length of each of `BONES` in an adult of about 1.72 m."""
-
-_PARENTS, _CHILDREN = np.array(BONES).T
 _HINGES = np.array([joint.LEFT_ELBOW, joint.RIGHT_ELBOW, joint.LEFT_KNEE, joint.RIGHT_KNEE])
 _SHOULDERS, _HIPS = [joint.LEFT_SHOULDER, joint.RIGHT_SHOULDER], [joint.LEFT_HIP, joint.RIGHT_HIP]
 
@@ -25,24 +22,19 @@ def with_trunk(poses: Floats) -> Floats:
     return poses
 
 
-def bone_lengths(poses: Floats) -> Floats:
-    """The median length of each of `BONES`."""
-    return np.asarray(np.median(np.linalg.norm(poses[:, _CHILDREN] - poses[:, _PARENTS], axis=-1), axis=0))
-
-
 def with_bones(poses: Floats, lengths: Floats) -> Floats:
     """The same bone directions on another build, with the pelvis at the origin.
 
-    Each bone's median length becomes the given one, so a trunk that curls still shortens.
+    Each bone's median length becomes the given one of `bone_lengths`, so a trunk that curls still shortens.
     """
-    bones = poses[:, _CHILDREN] - poses[:, _PARENTS]
+    bones = poses - poses[:, PARENTS]
     return _assembled(bones * (lengths / np.maximum(bone_lengths(poses), 1e-6))[:, None])
 
 
 def _assembled(bones: Floats) -> Floats:
     built = np.zeros((len(bones), len(JOINTS), 3))
-    for bone, (parent, child) in enumerate(BONES):
-        built[:, child] = built[:, parent] + bones[:, bone]
+    for parent, child in BONES:
+        built[:, child] = built[:, parent] + bones[:, child]
     return built
 
 
@@ -60,7 +52,7 @@ def best_turn(poses: Floats, target: Floats, each: bool = False) -> Floats:
 
 def standard(poses: Floats) -> Floats:
     """Each pose by itself on the standard build, facing +X."""
-    built = _assembled(unit(poses[:, _CHILDREN] - poses[:, _PARENTS]) * STANDARD_BONES_M[:, None])
+    built = _assembled(unit(poses - poses[:, PARENTS]) * USUAL_LENGTHS[:, None])
     return turned(built, -heading(built))
 
 

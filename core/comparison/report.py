@@ -86,7 +86,7 @@ def remarks(comparison: Comparison) -> list[str]:
         found.append(
             f"The attempt fits much better {'unmirrored' if comparison.options.mirror else 'mirrored'}."
         )
-    return found
+    return [*found, *comparison.reference.remarks(), *comparison.attempt.remarks()]
 
 
 def check_output(path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,30 +29,37 @@ def is_motion(path: Path) -> bool:
     return not is_track_file(path) and path.suffix.lower() in (*TAKE_SUFFIXES, ".npz", ".fbx", ".asf")
 
 
+def parse_person(text: str | None) -> int | str | None:
+    """As typed: a number, or else a name."""
+    return int(text) if text and text.isdecimal() else text
+
+
 def open_performance(
     path: Path,
     frames: FrameRange | None = None,
-    person: int | None = None,
+    person: int | str | None = None,
     library: Library | None = None,
     overrides: Overrides = AUTOMATIC,
     progress: Progress = no_progress,
 ) -> Performance:
-    """`person` is by default the first. A video or a keypoint file is reconstructed."""
+    """`person` is a number or a name, by default the first. A video or a keypoint file is reconstructed."""
     if is_motion(path):
         return read_motion(path, person, overrides).within(frames)
     tracks, size = open_tracks(path, frames, part_of(progress, 0, 60))
     return reconstructed(path, tracks, size, frames, person, library, progress=part_of(progress, 60, 100))
 
 
-def read_motion(path: Path, person: int | None = None, overrides: Overrides = AUTOMATIC) -> Performance:
+def read_motion(path: Path, person: int | str | None = None, overrides: Overrides = AUTOMATIC) -> Performance:
     """A take, or one person of a scene's `.npz` with the frames on which they are absent."""
     if not path.exists():
         raise FileError(path, "there is no such file")
     if path.suffix.lower() == ".npz" and (found := _person_of_scene(path, person)):
         return found
+    if isinstance(person, str):
+        return Performance.of_take(path, load_take(path, overrides, person))
     if person not in (None, 1):
         raise FileError(
-            path, f"there is no person {person}, since a take holds only one; leave the person out"
+            path, f"there is no person {person}, since a take's people go by name; give one, or none"
         )
     return Performance.of_take(path, load_take(path, overrides))
 
@@ -88,7 +96,7 @@ def reconstructed(
     tracks: Tracks,
     size: Size,
     frames: FrameRange | None = None,
-    person: int | None = None,
+    person: int | str | None = None,
     library: Library | None = None,
     calibration: Calibration | None = None,
     choices: Choices | None = None,
@@ -118,7 +126,8 @@ def reconstructed(
     return Performance(source, positions[0], tracks.times).within(frames)
 
 
-def _alone(tracks: Tracks, person: int | None, frames: FrameRange | None) -> Tracks:
+def _alone(tracks: Tracks, who: int | str | None, frames: FrameRange | None) -> Tracks:
+    person = _number(who, tracks.people, [tracks.label(each) for each in tracks.people])
     row, (start, stop) = tracks.row(person), frames or (0, tracks.frame_count)
     if not tracks.present(person)[start:stop].any():
         stop = min(stop, tracks.frame_count)
@@ -129,7 +138,15 @@ def _alone(tracks: Tracks, person: int | None, frames: FrameRange | None) -> Tra
     return replace(tracks, people=one, boxes=tracks.boxes[row, None], keypoints=keypoints, certainty=None)
 
 
-def _person_of_scene(path: Path, person: int | None) -> Performance | None:
+def _number(who: int | str | None, people: Sequence[int], labels: Sequence[str]) -> int | None:
+    if who is None or who in people:
+        return None if who is None else int(who)
+    if who not in labels:
+        raise MotrellisError(f"there is no person {who}; choose one of {', '.join(map(str, people))}")
+    return people[labels.index(who)]
+
+
+def _person_of_scene(path: Path, who: int | str | None) -> Performance | None:
     """None if the file is a take's, with no axis for the people."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -142,10 +159,7 @@ def _person_of_scene(path: Path, person: int | None) -> Performance | None:
             people = arrays["people"].tolist() if "people" in arrays else list(range(1, len(positions) + 1))
             if missing := [joint for joint in LIMB_JOINTS if joint not in names]:
                 raise FileError(path, f"its names lack {', '.join(missing)}; name the joints so")
-            if person is not None and person not in people:
-                raise FileError(
-                    path, f"there is no person {person}; choose one of {', '.join(map(str, people))}"
-                )
+            person = _number(who, people, arrays["labels"].tolist() if "labels" in arrays else [])
             if "times" not in arrays:
                 check_rate(float(arrays["fps"]))
             times = arrays["times"] if "times" in arrays else np.arange(positions.shape[1]) / arrays["fps"]
@@ -156,6 +170,10 @@ def _person_of_scene(path: Path, person: int | None) -> Performance | None:
             )
             if body.shape != (len(times), len(JOINTS), 3) or not (np.diff(times) > 0).all():
                 raise ValueError
+    except FileError:
+        raise
+    except MotrellisError as error:
+        raise FileError(path, str(error)) from error
     except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, KeyError, IndexError, EOFError) as error:
         wanted = "positions (people, frames, joints, 3), names, and fps or rising times"
         raise FileError(path, f"it is damaged, or it does not hold {wanted}; export it again") from error

@@ -33,7 +33,7 @@ _NOISE = 0.01
 _PLAINLY_BETTER, _BETTER_REFERENCE, _BETTER_ATTEMPT = 0.5, 0.8, 0.98
 _LEAD_IN_S = 0.75
 _MOST_SPEED = 4
-_STIFFNESS = 3.0
+_STIFFNESS, _DAMPING = 3.0, 1e-7
 
 Span = tuple[float, float]
 
@@ -64,6 +64,10 @@ class _Sampled:
 
     def poses(self, times: Floats) -> Floats:
         return interpolate(self._poses, self._performance.rows_at(times))
+
+    def seen(self, times: Floats) -> Floats:
+        """1, or 0 in a gap that was only bridged."""
+        return np.asarray(np.interp(times, self._performance.times, self._performance.present))
 
     def features(self, times: Floats) -> Floats:
         """With the change in each pose, which tells the way down from the way up."""
@@ -143,10 +147,16 @@ def _refined(first: _Sampled, second: _Sampled, found: TimeMap) -> TimeMap:
     )
     # The less alike the two are, the less their small differences say about time.
     stiffness = _STIFFNESS * (found.cost + _NOISE) ** 2 * (bends.T @ bends)
-    for _ in range(8):
+    seen = first.seen(across)
+    for _ in range(12):
         slopes = second.poses(times + step / 2) - second.poses(times - step / 2)
-        firmness = scipy.sparse.diags_array((slopes**2).sum(axis=1) + (_NOISE / 10) ** 2)
-        pull = (slopes * (target - second.poses(times))).sum(axis=1) - stiffness @ (times / step)
+        apart = target - second.poses(times)
+        # One limb that is plainly wrong must not be explained away as being early or late.
+        off = np.linalg.norm(apart.reshape(len(apart), -1, 3), axis=-1)
+        usual = 2 * np.median(off, axis=1, keepdims=True) + _NOISE / 2
+        trust = np.repeat(1 / (1 + (off / usual) ** 2), 3, axis=1) * (seen * second.seen(times))[:, None]
+        firmness = scipy.sparse.diags_array((trust * slopes**2).sum(axis=1) + _DAMPING)
+        pull = (trust * slopes * apart).sum(axis=1) - stiffness @ (times / step)
         times = times + step * scipy.sparse.linalg.spsolve((firmness + stiffness).tocsc(), pull).clip(-2, 2)
         times = np.maximum.accumulate(times.clip(*second.span))
     return TimeMap(across, times, found.cost)

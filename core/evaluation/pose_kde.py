@@ -14,9 +14,10 @@ from sklearn.kernel_approximation import Nystroem
 from ..arrays import Floats, Ints
 from ..comparison.distances import LIMBS
 from ..comparison.metric import PoseMetric
-from ..comparison.posture import STANDARD_BONES_M, with_bones
+from ..comparison.posture import with_bones
 from ..errors import MotrellisError
-from ..geometry.body import JOINTS, mirrored
+from ..geometry.body import JOINTS, MIRROR, mirrored
+from ..motion.posing import USUAL_LENGTHS
 from ..progress import Progress, no_progress
 
 _CONTEXT = np.array([0, -4, 4])
@@ -24,7 +25,7 @@ _CONTEXT_WEIGHTS = np.array([1, 0.5, 0.5])[:, None, None]
 _ELEVATIONS_DEG = (-5, 30)
 _DISTANCES_M = (3, 10)
 _NOISE_M = 0.01
-_LEFT_AND_RIGHT_ALIKE = [0, 1, 2, 3, 4, 2, 3, 4, 5, 6, 7, 5, 6, 7]
+_BOTH_SIDES = np.minimum(np.arange(len(JOINTS)), MIRROR)
 _STEPS = 5
 _AT_ONCE = 256
 
@@ -35,8 +36,8 @@ class Settings:
 
     examples: int = 20_000
     landmarks: int = 1500
-    input_width: float = 1.0
-    ridge: float = 0.01
+    input_width: float = 0.5
+    ridge: float = 0.1
     gaussian_width: float = 1.0
     perceptual_width: float = 1.0
 
@@ -110,7 +111,7 @@ def _examples(motions: Sequence[Floats], count: int, progress: Progress) -> tupl
         progress(done, len(motions))
         if wanted:
             samples = (random.integers(len(motion), size=(wanted, 1)) + _CONTEXT).clip(0, len(motion) - 1)
-            build = STANDARD_BONES_M * random.uniform(0.9, 1.1, 8)[_LEFT_AND_RIGHT_ALIKE]
+            build = USUAL_LENGTHS * random.uniform(0.9, 1.1, len(JOINTS))[_BOTH_SIDES]
             parts.append(with_bones(motion[samples.ravel()], build).reshape(wanted, len(_CONTEXT), -1, 3))
     windows = np.concatenate(parts)
     windows[::2] = mirrored(windows[::2])

@@ -101,7 +101,8 @@ class Estimator:
         if method == "lifter":
             from ..features.lifting import lift
 
-            return lift(keypoints).poses
+            lifted = lift(keypoints)
+            return lifted.poses if lifted.seen.any() else lifted.poses * np.nan
         return self._kde.estimate(keypoints, self._metric if method == "kde-perceptual" else None)
 
     def _scene(self, choices: trellis.Choices, clip: Clip, tracks: Tracks, progress: Progress) -> Scene:

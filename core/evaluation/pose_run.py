@@ -94,7 +94,7 @@ def evaluate_estimates(
     With `turn`, each estimate is first turned about the vertical by one angle, as its world may be its own.
     """
     origin, truth, metric = _origin(truth), truth.within(), metric or shipped_metric()
-    scores, remarks = {}, []
+    scores, remarks = {}, [remark for each in (truth, *estimates) for remark in each.remarks()]
     names = [each.source.name for each in estimates]
     for estimate, name in zip(estimates, names, strict=True):
         name = name if names.count(name) == 1 else str(estimate.source)
@@ -127,6 +127,6 @@ def _origin(performance: Performance) -> float:
 def _at(performance: Performance, seconds: Floats) -> Floats:
     """The body at times after row 0 of its file, NaN more than a frame beyond its ends."""
     times = seconds + _origin(performance)
-    reach = performance.duration / max(len(performance.times) - 1, 1) * 0.99 + 1e-6
+    reach = 0.99 / performance.fps
     inside = (times > performance.times[0] - reach) & (times < performance.times[-1] + reach)
     return np.where(inside[:, None, None], interpolate(performance.body, performance.rows_at(times)), np.nan)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class PerformanceInputs:
     path: Path
     frames: tuple[int, int] | None = None
-    person: int | None = None
+    person: int | str | None = None
     overrides: Overrides = Overrides()  # noqa: RUF009
     scene: SceneInputs | None = None
     """For a video of the project: its boxes, corrections and court."""
@@ -31,7 +31,7 @@ class PerformanceInputs:
         project: "Project | None",
         path: Path,
         frames: tuple[int, int] | None = None,
-        person: int | None = None,
+        person: int | str | None = None,
     ) -> Self:
         inputs, library = cls(path, frames, person), project and project.library
         if project is None or not path.exists():
