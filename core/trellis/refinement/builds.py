@@ -12,7 +12,6 @@ from .sightings import Sighting
 _SIZES = (0.45, 1.45)
 _HEIGHT_SIGMA = 0.05
 _SHORTEST_M = 0.02
-_SHRINKAGE = 0.5
 
 
 def size_on_floor(sightings: Sequence[Sighting]) -> float:
@@ -40,7 +39,6 @@ def bone_lengths(sightings: Sequence[Sighting], estimates: Sequence[Floats]) -> 
         aside, deep = np.moveaxis(doubts[:, CHILDREN] ** 2 + doubts[:, PARENTS] ** 2, -1, 0)
         end_on = (directions @ sighting.axes[:, 2, :, None])[..., 0] ** 2
         weights = 1 / (aside + 4 * end_on * deep)
-        # A depth that is in doubt is guessed too small, on average.
-        sums += (weights * np.sqrt(lengths**2 + _SHRINKAGE * deep)).sum(axis=0)
+        sums += (weights * lengths).sum(axis=0)
         totals += weights.sum(axis=0)
     return np.asarray(((sums + sums[OTHER_SIDE]) / (totals + totals[OTHER_SIDE])).clip(_SHORTEST_M))

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...court.camera import Camera
 from ...features.encoder_model import completed
+from ...geometry.body import NECK
 from ...progress import Progress, no_progress, part_of
 from ...threads import one_library_thread
 from .points import lengths_and_directions
@@ -40,18 +41,25 @@ def observe(
     """
     keypoints = completed(keypoints)
     if cameras is not None and any(cameras):
-        found = _sightings(keypoints, times, cameras, True, progress)
+        found = _sightings(keypoints, times, cameras, progress, level=True)
         return Evidence(len(keypoints), times, cameras, True, found)
     cameras = [usual_camera(size)] * len(times)
-    found = _sightings(keypoints, times, cameras, False, part_of(progress, 0, 50))
+    # A camera keeps up with one person, but may sweep past many. Then only their limbs tell how they travel.
+    crowded = bool(np.isfinite(keypoints[:, :, NECK, 0]).sum(axis=0).max(initial=0) > 2)
+    found = _sightings(keypoints, times, cameras, part_of(progress, 0, 50), followed=crowded)
     if found:
         cameras = estimate_cameras(found, times, size)
-        found = _sightings(keypoints, times, cameras, False, part_of(progress, 50, 100))
+        found = _sightings(keypoints, times, cameras, part_of(progress, 50, 100))
     return Evidence(len(keypoints), times, cameras, False, found)
 
 
 def _sightings(
-    keypoints: Floats, times: Floats, cameras: Sequence[Camera | None], level: bool, progress: Progress
+    keypoints: Floats,
+    times: Floats,
+    cameras: Sequence[Camera | None],
+    progress: Progress,
+    level: bool = False,
+    followed: bool = False,
 ) -> list[Sighting]:
     rays, origins = np.full(keypoints.shape, np.nan), np.full((len(times), 3), np.nan)
     for frame, camera in enumerate(cameras):
@@ -61,5 +69,5 @@ def _sightings(
     found: list[Sighting] = []
     for person, confidence in enumerate(np.where(np.isnan(rays[..., 0]), np.nan, keypoints[..., 2])):
         progress(person, len(keypoints))
-        found += sightings_of(person, rays[person], confidence, origins, times, level)
+        found += sightings_of(person, rays[person], confidence, origins, times, level, followed)
     return found

@@ -12,6 +12,7 @@ from ...geometry.body import BONES, JOINTS
 from ...progress import Progress, no_progress, part_of
 from ...threads import one_library_thread
 from .alone import Alone, Problem, solve_alone
+from .equations import Term
 from .evidence import Evidence, observe
 from .fit import Fit
 from .points import with_lengths
@@ -20,7 +21,7 @@ from .sightings import filled
 from .volumes import exclusion
 
 _PARTING_STEPS = 5
-_CALIBRATED_SHAKE, _ESTIMATED_SHAKE = (0.01, 0.1), (0.1, 0.2)
+_CALIBRATED_SHAKE, _ESTIMATED_SHAKE = (0.01, 0.1), (0.1, 0.1)
 """How far off a camera may be, in metres, and how fast that may change."""
 _DEFAULT = Settings()
 
@@ -92,14 +93,16 @@ def solve(
 
 def _part(fits: list[tuple[int, Fit]], settings: Settings, progress: Progress) -> None:
     """All who overlap give way at once, so that the people's order makes no difference."""
+    # Earlier pushes stay, or those who were parted would spring back. Later ones count for more.
+    held: list[list[Term]] = [[] for _ in fits]
     for step in range(_PARTING_STEPS):
-        pushes = [
-            list(exclusion(fit.body, _around(person, fit, fits), settings.volume)) for person, fit in fits
-        ]
-        for (_, fit), push in zip(fits, pushes, strict=True):
+        weight = settings.volume * 3**step
+        pushes = [list(exclusion(fit.body, _around(person, fit, fits), weight)) for person, fit in fits]
+        for (_, fit), push, earlier in zip(fits, pushes, held, strict=True):
             progress(step, _PARTING_STEPS)
             if push:
-                fit.step(settings, push)
+                earlier += push
+                fit.step(settings, earlier)
 
 
 def _around(person: int, fit: Fit, fits: list[tuple[int, Fit]]) -> list[Floats]:

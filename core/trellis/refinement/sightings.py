@@ -69,9 +69,12 @@ class Sighting:
 
 
 def sightings_of(
-    person: int, rays: Floats, confidence: Floats, origins: Floats, times: Floats, level: bool
+    person: int, rays: Floats, confidence: Floats, origins: Floats, times: Floats, level: bool, followed: bool
 ) -> Iterator[Sighting]:
-    """From the video's frames. `level` says that the world's Z is truly the vertical."""
+    """From the video's frames. `level` says that the world's Z is truly the vertical.
+
+    `followed` hides the person's way across the picture from the lifter, as a camera that follows would.
+    """
     clock = (times - times[0]) * MATCH_FPS
     for run in _runs(rays, confidence, origins, times):
         first = int(np.ceil(clock[run[0]] - 1e-6))
@@ -91,7 +94,7 @@ def sightings_of(
         sure = np.where(found, points[..., 3], 0)
         # The lifter sees each sample through a camera aimed at the person, plus the way that they have come.
         turns = (axes[1:, :2] @ np.diff(axes[:, 2], axis=0)[..., None])[..., 0]
-        way = np.concatenate([np.zeros((1, 2)), turns.cumsum(axis=0)])
+        way = np.concatenate([np.zeros((1, 2)), turns.cumsum(axis=0)]) * (not followed, 1)
         keypoints = np.concatenate([_flat(sampled, axes) + way[:, None], sure[..., None]], axis=-1)
         lifted = lift(keypoints, axes[:, 2, 2] if level else None)
         if lifted.seen.any():

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...court.camera import Camera, intrinsics
 from ...geometry.timing import MATCH_FPS, interpolate
 from ...geometry.view import heading
@@ -21,9 +21,12 @@ from .sightings import Sighting, averaged, axes_towards
 _USUAL_FOCAL = 0.95
 """In the picture's longer sides: about a phone's main camera."""
 _FOCAL_SPREAD, _FOCAL_RANGE = 0.5, (0.35, 8)
+_PACE_SPREAD, _PACE_RANGE = 0.1, (0.8, 1.25)
+_SIZES = slice(5, None)
 _STEP = MATCH_FPS // 2
 _MOST_ROWS = 400
 _UP_SIGMA = np.radians(4)
+_SPEED_SIGMA, _TURNING_SIGMA = 0.2, 0.2
 _MOVING = 1.0
 """The misfit of a fixed camera, in sigmas, from which on it is taken to move."""
 
@@ -53,7 +56,7 @@ class _Rows:
     turning: Floats
     """The heading's rate in radians a second."""
 
-    def __getitem__(self, rows: slice) -> "_Rows":
+    def __getitem__(self, rows: Bools) -> "_Rows":
         return _Rows(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
@@ -82,17 +85,20 @@ def _rows_of(sighting: Sighting, person: int) -> tuple[Floats | Ints, ...]:
 
 
 class _Guess:
-    """The rows in a level world, for the logarithm of the zoom, tilt, roll, height, and of each size."""
+    """The rows in a level world, for these numbers: zoom, tilt, roll, height, pace, and each person's size.
+
+    Pace is a factor on the lifter's speeds. Like the zoom and the sizes, it is given as a logarithm.
+    """
 
     def __init__(self, rows: _Rows, numbers: Floats) -> None:
         self.rows, self.zoom, self.height = rows, np.exp(numbers[0]), numbers[3]
         self.turn = Rotation.from_euler("yx", [numbers[2], numbers[1]]).as_matrix()
-        stretch, sizes = np.array([1, self.zoom, 1]), np.exp(numbers[4:])[rows.person, None]
+        stretch, sizes = np.array([1, self.zoom, 1]), np.exp(numbers[_SIZES])[rows.person, None]
         self.axes = axes_towards(rows.offset * stretch) @ self.turn.T
         self.offset, self.moved = (
             sizes * (each * stretch) @ self.turn.T for each in (rows.offset, rows.moved)
         )
-        self.travel, self.up = sizes * self._placed(rows.travel), self._placed(rows.up)
+        self.travel, self.up = sizes * np.exp(numbers[4]) * self._placed(rows.travel), self._placed(rows.up)
         self.floor = self.offset[:, 2] + sizes[:, 0] * (self._placed(rows.foot)[:, 2] - rows.height)
         """Where each foot says that the floor is, from the camera."""
         self.range_doubt = 0.015 * np.linalg.norm(self.offset, axis=1)
@@ -111,31 +117,33 @@ class _Guess:
 
 
 def _fitted(rows: _Rows, people: int, fixed: bool) -> Floats:
-    rows = rows[:: max(_STEP // 2, len(rows.sample) // _MOST_ROWS)]
+    rows = rows[(rows.sample - rows.sample[0]) % max(_STEP // 2, len(rows.sample) // _MOST_ROWS) == 0]
+    together = rows.sample[:, None] == rows.sample
+    # Whatever all people seem to do at once may be a moving camera's doing, and says little here.
+    own = np.eye(len(together)) - (0 if fixed else 0.97 * together / together.sum(axis=1, keepdims=True))
 
     def misses(numbers: Floats) -> Floats:
         guess = _Guess(rows, numbers)
-        parts = [guess.up[:, :2].ravel() / _UP_SIGMA]
-        # One person's feet say nothing about the floor's slope if the camera may have moved instead.
-        parts.append(guess.floor_misses() * (1 if fixed or people > 1 else 0.05))
-        if fixed:
-            parts.append(guess.travel_misses().ravel())
-        evidence = np.concatenate(parts)
+        placed = own @ np.column_stack([guess.travel_misses(), guess.floor_misses()])
+        evidence = np.column_stack([placed, guess.up[:, :2] / _UP_SIGMA]).ravel()
         # Neighbouring rows share their errors, so many of them must not drown the priors.
         evidence *= np.sqrt(forgiven(evidence / 3) * min(0.5, 40 * people / len(rows.sample)))
-        return np.concatenate([evidence, numbers[:1] / _FOCAL_SPREAD, numbers[4:] / SIZE_SPREAD])
+        return np.concatenate(
+            [evidence, numbers[[0, 4]] / (_FOCAL_SPREAD, _PACE_SPREAD), numbers[_SIZES] / SIZE_SPREAD]
+        )
 
-    numbers = np.zeros(4 + people)
+    numbers = np.zeros(_SIZES.start + people)
     up = _Guess(rows, numbers).up.mean(axis=0)
     numbers[1:3] = np.arctan2(up[1], np.hypot(up[0], up[2])), -np.arctan2(up[0], up[2])
     numbers[3] = -np.median(_Guess(rows, numbers).floor)
     bounds = np.full((2, len(numbers)), [[-np.inf], [np.inf]])
     bounds[:, 0] = np.log(np.divide(_FOCAL_RANGE, _USUAL_FOCAL))
-    bounds[:, 4:] = [[-0.8], [0.4]]
+    bounds[:, 4] = np.log(_PACE_RANGE)
+    bounds[:, _SIZES] = [[-0.8], [0.4]]
     numbers = least_squares(misses, numbers, bounds=bounds, ftol=1e-3, max_nfev=25).x
     # The picture does not tell the scene's size, so its people are of average height between them.
-    numbers[3] /= np.exp(numbers[4:].mean())
-    numbers[4:] -= numbers[4:].mean()
+    numbers[3] /= np.exp(numbers[_SIZES].mean())
+    numbers[_SIZES] -= numbers[_SIZES].mean()
     return np.asarray(numbers)
 
 
@@ -165,10 +173,10 @@ def _over_time(rows: _Rows, values: Floats, doubts: Floats, sigma: float) -> Flo
 
 
 def _misfit(guess: _Guess) -> float:
-    """How far everybody's travel and feet are off together, for much of the time."""
+    """How far everybody's travel and feet are off together, in the worst second."""
     misses = np.column_stack([guess.travel_misses(), guess.floor_misses()])
     shared = _over_time(guess.rows, misses, np.ones(len(misses)), _STEP)
-    return float(np.percentile(np.linalg.norm(shared, axis=1), 70))
+    return float(np.linalg.norm(shared, axis=1).max())
 
 
 def _camera_path(guess: _Guess) -> tuple[Floats, Floats]:
@@ -180,7 +188,7 @@ def _camera_path(guess: _Guess) -> tuple[Floats, Floats]:
     drift, doubts = (guess.travel - guess.moved) / rows.seconds[:, None], rows.travel_doubt
     around = np.cross((0, 0, 1), guess.offset)
     rates = _over_time(rows, (drift * around).sum(axis=1) / (around**2).sum(axis=1).clip(1), doubts, 3)
-    rates *= _panned_share(rows.turning, rates[rows.sample])
+    rates *= _panned_share(rows, drift, around, rates[rows.sample])
     angles[:, 2] = (rates.cumsum() - rates / 2) / MATCH_FPS
     turns = Rotation.from_euler("xyz", angles).as_matrix()[rows.sample]
     drift -= rates[rows.sample, None] * around
@@ -192,8 +200,18 @@ def _camera_path(guess: _Guess) -> tuple[Floats, Floats]:
     return angles, positions
 
 
-def _panned_share(turning: Floats, rates: Floats) -> float:
-    """A camera keeps up with people by turning or by going along. The right mix has them turn least."""
-    shares = np.linspace(0, 1, 11)
-    costs = np.log1p(((turning + shares[:, None] * rates) / 0.2) ** 2).mean(axis=1)
-    return float(shares[np.argmin(costs - 0.05 * shares)])
+def _panned_share(rows: _Rows, drift: Floats, around: Floats, rates: Floats) -> float:
+    """A camera keeps up with people by turning or by going along.
+
+    With the right mix they agree on how it went along, and they turn least themselves.
+    """
+
+    def cost(share: float) -> float:
+        along = drift - share * rates[:, None] * around
+        apart = along - _over_time(rows, along, rows.travel_doubt, 3)[rows.sample]
+        disagreement = np.log1p((apart**2).sum(axis=1) / _SPEED_SIGMA**2).mean()
+        turning = np.log1p(((rows.turning + share * rates) / _TURNING_SIGMA) ** 2).mean()
+        # Where nothing tells, it turned, which is far more common.
+        return float(disagreement + turning / (rows.person.max() + 1) - 0.05 * share)
+
+    return float(min(np.linspace(0, 1, 11), key=cost))

@@ -1,6 +1,7 @@
 """The costs of one person's motion, each made quadratic about the current estimate.
 
-Sigmas are in metres and seconds. They were chosen on CMU `validation` takes and HumanEva `Train`.
+Sigmas are in metres and seconds, and a gain turns one of the lifter's doubts into a sigma.
+Both were chosen on CMU `validation` takes and HumanEva `Train`.
 """
 
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Floats
-from ...features.encoder_motion import ARMS, LEGS
+from ...features.encoder_motion import ARMS, CHILDREN, LEGS, PARENTS
 from ...geometry.body import PELVIS
 from ...geometry.timing import MATCH_FPS
 from .equations import Term, across, along, forgiven, weighted
@@ -21,6 +22,7 @@ from .points import (
     ORIGIN,
     SHAKE,
     bend,
+    bones_of,
     change,
     lengths_and_directions,
     now,
@@ -30,13 +32,13 @@ from .sightings import Sighting
 ANKLES = LEGS[1::2]
 
 _KEYPOINT_GAIN, _KEYPOINT_SIGMA, _KEYPOINT_REACH = 1.0, 0.006, 3.0
-_POSE_GAIN, _DEPTH_GAIN, _POSE_STEP_GAIN = 2.0, 1.5, 0.6
-_LENGTH_SIGMA = 0.008
+_JOINT_GAIN, _BONE_GAIN, _STEP_GAIN, _ASIDE_GAIN = 2.8, 1.8, 1.4, 1.0
+_LENGTH_SIGMA = 0.005
 _PATH_SIGMA, _PINNED_SIGMA = 0.6, 0.02
 """Of a bone's direction, in radians."""
-_ACCELERATION_SIGMA, _TRUNK_ACCELERATION_SIGMA = 12.0, 6.0
+_ACCELERATION_SIGMA, _TRUNK_ACCELERATION_SIGMA = 15.0, 7.0
 _VELOCITY_GAIN = 2.0
-_SLIDE_SIGMA = 0.08
+_SLIDE_SIGMA = 0.04
 _CLEARANCE_GAIN, _FLOOR_SIGMA = 1.5, 0.01
 _UPWARD = along(np.array([0.0, 0, 1]))
 
@@ -60,13 +62,18 @@ def shake(sigma: float, speed_sigma: float) -> Iterator[Term]:
 
 def lifter(sighting: Sighting, size: float, weight: float) -> Iterator[Term]:
     """The pose is the lifter's, by the lifter's own doubt, and departs from it only slowly."""
-    doubts = sighting.lifted.pose_doubt[:, FREE]
-    sight = sighting.axes[:, None, 2]
-    information = weighted(weight / (_POSE_GAIN * doubts[..., 0]) ** 2, across(sight))
-    information += weighted(weight / (_DEPTH_GAIN * doubts[..., 1]) ** 2, along(sight))
-    poses = size * sighting.poses[:, FREE]
-    yield Term(now(OF_FREE - ORIGIN), information, poses)
-    yield Term(change(OF_FREE - ORIGIN), information[1:] / _POSE_STEP_GAIN**2, np.diff(poses, axis=0))
+    doubts, poses, sight = sighting.lifted.pose_doubt, size * sighting.poses, sighting.axes[:, None, 2]
+
+    def information(sigmas: Floats) -> Floats:
+        aside, deep = np.moveaxis(weight / (sigmas * (_ASIDE_GAIN, 1)) ** 2, -1, 0)
+        return weighted(aside, across(sight)) + weighted(deep, along(sight))
+
+    joints = information(doubts[:, FREE])
+    yield Term(now(OF_FREE - ORIGIN), joints / _JOINT_GAIN**2, poses[:, FREE])
+    yield Term(change(OF_FREE - ORIGIN), joints[1:] / _STEP_GAIN**2, np.diff(poses[:, FREE], axis=0))
+    # A joint inherits its parent's error, so bones are surer than their ends suggest.
+    of_bones = np.hypot(doubts[:, CHILDREN], doubts[:, PARENTS] / 2)
+    yield Term(now(OF_BONES), information(_BONE_GAIN * of_bones), bones_of(poses))
 
 
 def path(directions: Floats, pinned: Floats, lengths: Floats, weight: float) -> Iterator[Term]:
@@ -114,7 +121,7 @@ def ground(sighting: Sighting, points: Floats, size: float, weight: float) -> It
     wanted = size * (ANKLE_HEIGHT + lifted.clearance[:, None])
     sigmas = np.hypot(_CLEARANCE_GAIN * lifted.clearance_doubt[:, None], _FLOOR_SIGMA)
     lowest = heights == heights.min(axis=1, keepdims=True)
-    weights = lowest / sigmas**2 * forgiven((heights - wanted) / sigmas / 3)
+    weights = lowest / sigmas**2 * np.sqrt(forgiven((heights - wanted) / sigmas / 2))
     yield Term(now(OF_FREE), weighted(weight * weights, _UPWARD), wanted[..., None] * (0, 0, 1))
     least = size * ANKLE_HEIGHT / 2
     weights = (heights < least) / _FLOOR_SIGMA**2 * np.sqrt(forgiven((heights - least) / _FLOOR_SIGMA / 3))

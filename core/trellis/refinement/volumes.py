@@ -39,7 +39,7 @@ def exclusion(body: Floats, others: Sequence[Floats], weight: float) -> Iterator
         near = np.flatnonzero(np.linalg.norm(apart, axis=-1) < _NEAR_M)
         depths = np.zeros((len(body), len(_BALLS)))
         depths[near] = overlaps(body[near], other[near]).max(axis=2)
-        if depths.any():
+        if depths.max() > _SIGMA:
             # All of a body gives way to one side, or its balls would lock between the other's.
             away = lengths_and_directions(np.nan_to_num(apart))[1][:, None]
             information = weighted(weight * (depths > 0) / _SIGMA**2, along(away))

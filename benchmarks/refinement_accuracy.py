@@ -1,0 +1,86 @@
+"""3D pose against the truth: on eight real views beside MediaPipe's own 3D, on HumanEva, and before phones.
+
+Arguments choose among `views`, `humaneva` and `phones`; with none, all run. `validation` uses the splits on
+which settings may be chosen, which leaves out the real views.
+Those need MEDIAPIPE_PYTHON: a Python that has mediapipe==0.10.21.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from refinement_game import figures, summary
+from refinement_scenes import PHONES, Cmu, phone
+
+from motrellis.core.comparison.distances import LIMBS
+from motrellis.core.evaluation.pose_run import evaluate
+from motrellis.core.evaluation.pose_scores import Motion, Score
+from motrellis.core.evaluation.pose_sets import humaneva, opencap, pose2sim
+from motrellis.core.retrieval.library import Library
+from motrellis.core.trellis.refinement.refine import refine
+from support import real_data, report
+
+METHODS = ("published", "trellis", "lifter", "lifter-refined", "refined")
+ABLATIONS = ("published:top", "published:path", "published:unary")
+PHONE_TAKES = 20
+
+
+def scored(clips, methods):
+    found = evaluate(clips, methods, Library.open(real_data() / "mocap/cmu"))
+    for remark in found.remarks:
+        print(remark)
+    return found.scores
+
+
+def show(scores, baseline, target):
+    for name, score in scores.items():
+        report(name, "  ".join(f"{key} {value:.1f}" for key, value in score.figures().items() if value))
+    ours, theirs = (scores[name].figures() for name in ("refined", baseline))
+    for key in ("pa_mpjpe_mm", "mpjpe_mm"):
+        report(f"refined over {baseline}, {key}", f"{ours[key] / theirs[key]:.3f}×", target)
+
+
+def mediapipe(clips):
+    python = os.environ.get("MEDIAPIPE_PYTHON") or sys.exit(__doc__)
+    command = [python, Path(__file__).with_name("refinement_peer.py"), *(clip.video for clip in clips)]
+    found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    for clip, limbs in zip(clips, found, strict=True):
+        poses = np.zeros((len(limbs), 15, 3))
+        poses[:, LIMBS] = limbs
+        yield clip.view, clip.errors(Motion(poses))
+
+
+def views(_):
+    folder = real_data() / "video/truth3d"
+    clips = [*opencap(folder / "opencap"), *pose2sim(folder / "pose2sim")]
+    scores = {"MediaPipe": Score.of(mediapipe(clips))} | scored(clips, ("published:true-2d", *METHODS))
+    show(scores, "MediaPipe", "0.7× PA-MPJPE; the goal is 0.5×")
+    for clip in clips:
+        means = (f"{name} {score.views[clip.view].aligned_mm.mean():.0f}" for name, score in scores.items())
+        report(f"  {clip.view}", ", ".join(means))
+
+
+def markers(validation):
+    clips = list(humaneva(real_data() / "video/truth3d/humaneva", "Train" if validation else "Validate"))
+    show(scored(clips, (*ABLATIONS, *METHODS)), "published", "0.5×")
+
+
+def phones(validation):
+    cmu = Cmu("validation" if validation else "test")
+    for kind in PHONES:
+        results = []
+        for staged in (phone(cmu, kind, seed) for seed in range(PHONE_TAKES)):
+            refined = refine(staged.tracks.keypoints, staged.tracks.times, staged.size)
+            results.append(figures(staged, refined.positions, refined.cameras, aligned=True))
+        report(kind, summary(results))
+
+
+if __name__ == "__main__":
+    parts = {"views": views, "humaneva": markers, "phones": phones}
+    for part in [name for name in parts if name in sys.argv] or parts:
+        if part != "views" or "validation" not in sys.argv:
+            print(part)
+            parts[part]("validation" in sys.argv)
