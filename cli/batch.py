@@ -142,7 +142,14 @@ class Tally:
         else:
             self.failures.append(error if error.startswith(name) else f"{name}: {error}")
             line = f"Failed: {self.failures[-1]}"
-        warn(printable([f"[{self.ended}/{self.total}] {line}", *(f"  {remark}" for remark in remarks)]))
+        warn(
+            printable(
+                [
+                    f"[{self.ended}/{self.total}] {line}",
+                    *("  " + remark.removeprefix(f"{name}: ") for remark in remarks),
+                ]
+            )
+        )
 
     def summary(self) -> str:
         counts = {

@@ -102,7 +102,7 @@ def command(
         if boxes and not boxes.exists():
             raise FileError(boxes, "there is no such file or folder")
         index = index_library(library, opened, features, workers, cluster)
-    with progress_bar("Preparing the search"):
+    with progress_bar("Compiling the search (only once after installing)"):
         load_kernels(index, method)
     share_index(index)
     companions = Companions([Path(name) for name in names], [Path(query) for query in queries])

@@ -94,7 +94,11 @@ def advance(
             last_row[0, j, lane], last_row[1, j, lane] = after[0, rows, lane], after[1, rows, lane]
         before, after = after, before
     if columns % 2:
-        column[:] = before
+        # Assigning to a slice would take numba three seconds more to compile.
+        for part in range(2):
+            for i in range(rows + 1):
+                for lane in range(lanes):
+                    column[part, i, lane] = before[part, i, lane]
 
 
 @numba.njit(cache=True, nogil=True, error_model="numpy")

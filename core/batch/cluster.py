@@ -14,6 +14,7 @@ from .executor import ClusterError, Executor
 from .workers import Workers
 
 T = TypeVar("T")
+_Client: Any = distributed.Client
 
 _CONNECT_SECONDS = 10
 _COUNT_SECONDS = 2.0
@@ -25,7 +26,7 @@ class Cluster(Workers):
         self._address = address
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
-            self._client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise ClusterError(
                 f"no Dask scheduler answers at {address}; give the address that 'dask scheduler' prints"

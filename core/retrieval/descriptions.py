@@ -30,9 +30,10 @@ class Descriptions:
                 raise row.error(f"{name} has another description above; keep one of them")
 
     def of(self, file: str) -> str:
+        file = _key(file)
         name = file.rpartition("/")[2]
         for spelling in (file, file.rpartition(".")[0], name, name.rpartition(".")[0]):
-            if text := self._texts.get(_key(spelling)):
+            if text := self._texts.get(spelling):
                 return text
         return ""
 

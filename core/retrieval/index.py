@@ -45,6 +45,7 @@ class Index:
     def features(self, take: LibraryTake, view: int) -> Floats:
         """(samples, dimensions) of unit length."""
         rows = self.stored[take.motion][:, view : view + 1].copy()
+        rows.flags.writeable = False  # As the mapped rows are, so that one compilation serves both.
         return _unpack(rows, np.array([[0, len(rows)]]), 0, len(rows), 1)[:, 0]
 
     def spans(self, takes: Sequence[LibraryTake]) -> Ints:

@@ -176,7 +176,7 @@ def _stamp(path: str, companions: list[str], overrides: Overrides | None) -> str
     """Changes whenever reading the take again could give something else. Empty if a file is missing."""
     stamp = str(astuple(overrides)) if overrides and overrides != Overrides() else ""
     try:
-        for file in (path, *(Path(path).parent / name for name in companions)):
+        for file in (path, *(str(Path(path).parent / name) for name in companions)):
             stat = os.stat(file)  # noqa: PTH116 - making a Path takes longer than the call.
             stamp += f" {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
     except OSError:
