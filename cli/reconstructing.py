@@ -104,8 +104,8 @@ def reconstruct_one(
 
 def _summaries(scene: Scene) -> list[str]:
     return [
-        f"{label}: {present.sum()} of {scene.frame_count} frames, {scene.poor[row].sum()} of them poor, "
-        f"from {len(np.unique(scene.source_takes[row, present]))} takes"
+        f"{label}: {present.sum()} of {scene.frame_count} frames, {scene.poor[row].sum()} poor; "
+        f"takes used: {len(np.unique(scene.source_takes[row, present]))}"
         for row, label in enumerate(scene.labels)
         if (present := scene.present(scene.people[row])).any()
     ]

@@ -7,7 +7,7 @@ from ..arrays import Bools, Floats
 from ..geometry.body import LEFT_SHOULDER, PELVIS
 from .samples import Samples
 
-_LEAST_CONFIDENCE = 0.45
+_LEAST_CONFIDENCE, _LEAST_FOR_A_PAIR = 0.4, 0.15
 _MOST_MISFIT_M = 0.13
 _SMOOTHING = 5
 
@@ -24,7 +24,11 @@ def poor_evidence(seen: Samples, positions: Floats) -> Bools:
     )
     size = np.nansum(shares * shown * points) / max(np.nansum(shares * shown**2), 1e-12)
     misfit = np.sqrt((shares * (size * shown - points) ** 2).sum(axis=(1, 2)))
-    doubtful = (trust.mean(axis=1) < _LEAST_CONFIDENCE) | ~(misfit <= _MOST_MISFIT_M)
+    # The detector's own confidence, since `picture` has only each joint's beside the others'.
+    sure = np.nan_to_num(seen.keypoints[:, LEFT_SHOULDER:, 2])
+    pairs = sure.reshape(-1, 2, 2, 3)[..., 1:].mean(axis=(2, 3))
+    doubtful = (sure.mean(axis=1) < _LEAST_CONFIDENCE) | (pairs.min(axis=1) < _LEAST_FOR_A_PAIR)
+    doubtful |= ~(misfit <= _MOST_MISFIT_M)
     poor = np.zeros(len(positions), bool)
     for stretch in seen.stretches:
         steady = median_filter(doubtful[stretch.samples], _SMOOTHING, mode="nearest")

@@ -9,6 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from ..court.camera import Camera, FrameCalibration
 from ..court.ground_paths import standing_pixels
 from ..court.viewpoint import viewpoint_at
+from ..geometry.body import LEFT_ANKLE, RIGHT_ANKLE
 from ..geometry.timing import interpolate
 from ..geometry.view import View
 from .refinement.evidence import Evidence
@@ -112,9 +113,12 @@ def _arrays(
     ground: Floats = (sighting.origins + sighting.offsets)[:, :2]
     sizes = np.ones(len(nearest))
     if boxes is not None:
-        spots = np.full((len(nearest), 2), np.nan)
+        spots, own = np.full((len(nearest), 2), np.nan), boxes[nearest]
+        # A box that holds no foot does not reach the floor.
+        footed = sighting.confidence[:, [LEFT_ANKLE, RIGHT_ANKLE]].any(axis=1)
+        usable = footed & np.isfinite(own).all(axis=1) & (own[:, 3] > 0)
         for sample, frame in enumerate(nearest.tolist()):
-            if camera := cameras[frame]:
+            if usable[sample] and (camera := cameras[frame]):
                 spots[sample] = camera.to_ground(standing_pixels(boxes[frame]))
         if (known := np.asarray(np.isfinite(spots).all(axis=1))).any():
             by_size, ground = ground, filled(spots, known)

@@ -10,6 +10,7 @@ from motrellis.core.errors import Cancelled, MotrellisError
 from motrellis.core.geometry.body import LEFT_ELBOW, PELVIS, stature
 from motrellis.core.motion.loading import load_take, save_take
 from motrellis.core.motion.posing import PARENTS, take_of
+from motrellis.core.people.tracks import boxes_around
 from motrellis.core.retrieval.library import Library
 from motrellis.core.trellis import candidates
 from motrellis.core.trellis.choices import Choices, Pick, Weights
@@ -159,6 +160,15 @@ def test_keypoints_that_no_body_could_give_are_marked(library):
     keypoints[0, 60:80, 3:, :2] += np.random.default_rng(0).normal(0, 12, (20, 12, 2))
     poor = reconstruct(replace(TRACKS, keypoints=keypoints), library, COURT).poor
     assert poor[0, 62:78].all() and not poor[0, :50].any() and not poor[1:].any()
+
+
+def test_doubtful_keypoints_and_unseen_legs_are_marked_and_do_not_move_the_person(library):
+    keypoints = hidden(TRACKS, 1, slice(40, 70), slice(9, None)).keypoints
+    keypoints[0, 20:50, :, 2] = 0.2
+    tracks = replace(TRACKS, keypoints=keypoints, boxes=boxes_around(keypoints))
+    found = reconstruct(tracks, library, COURT, choices=ALONE)
+    assert found.poor[0, 22:48].all() and found.poor[1, 42:68].all() and not found.poor[2].any()
+    assert np.linalg.norm((found.positions - TRUTH)[1, :, PELVIS], axis=-1).max() < 1
 
 
 @pytest.mark.parametrize(("frames", "step"), [(1, 1), (2, 1), (14, 1), (45, 1), (120, 6)])
