@@ -5,7 +5,7 @@ Only the 12 limb joints count: rigs and detectors disagree on where the head, th
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..geometry.body import JOINTS, LEFT_HIP, LEFT_SHOULDER, RIGHT_HIP
 
 LIMBS = slice(LEFT_SHOULDER, None)
@@ -15,6 +15,11 @@ LIMB_JOINTS = JOINTS[LIMBS]
 def hips(poses: Floats) -> Floats:
     """(..., 1, 3): the point midway between the hips."""
     return np.asarray(poses[..., [LEFT_HIP, RIGHT_HIP], :].mean(axis=-2, keepdims=True))
+
+
+def complete(poses: Floats) -> Bools:
+    """Whether each pose has all its limbs."""
+    return np.asarray(np.isfinite(poses[..., LIMBS, :]).all(axis=(-2, -1)))
 
 
 def joint_errors(poses: Floats, truth: Floats) -> Floats:

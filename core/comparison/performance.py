@@ -11,7 +11,7 @@ from ..errors import FileError
 from ..geometry.body import HEAD, NECK, mirrored
 from ..geometry.timing import MATCH_FPS, interpolate
 from ..motion.take import Take
-from .distances import LIMBS
+from .distances import complete
 from .posture import with_trunk
 
 
@@ -50,7 +50,7 @@ class Performance:
 
     @cached_property
     def present(self) -> Bools:
-        return np.asarray(np.isfinite(self.body[:, LIMBS]).all(axis=(1, 2)))
+        return complete(self.body)
 
     @cached_property
     def filled(self) -> Floats:

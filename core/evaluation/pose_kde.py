@@ -134,7 +134,7 @@ def _described(windows: Floats) -> Floats:
 
 def _bridged(points: Floats) -> tuple[Floats, Ints]:
     """With each joint's gaps filled in over time, and the samples on which most joints were seen."""
-    known, samples = np.isfinite(points).all(axis=-1), np.arange(len(points))
+    known, samples = np.asarray(np.isfinite(points).all(axis=-1)), np.arange(len(points))
     filled = np.array(points, float)
     for joint, axis in np.ndindex(points.shape[1:]):
         if (own := known[:, joint]).any():

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats
-from ..comparison.distances import LIMBS, hips
+from ..comparison.distances import LIMBS, complete, hips
 from ..comparison.metric import PoseMetric, shipped_metric
 from ..comparison.performance import Performance
 from ..comparison.posture import best_turn, turned
@@ -76,7 +76,7 @@ def own_clip(video: Path, truth: Performance, offset: float = 0.0) -> Clip:
     with open_video(video) as opened:
         times, size = opened.times, opened.size
     body = _at(truth, times - times[0] + offset)
-    scored = np.isfinite(body[:, LIMBS]).all(axis=(1, 2))
+    scored = complete(body)
     if not scored.any():
         raise FileError(truth.source, f"it has no pose at any time of {video.name}; check the offset")
     return Clip(video.name, video.name, body, times, scored, None, size, body[..., :2] * np.nan, video)
@@ -99,12 +99,14 @@ def evaluate_estimates(
     for estimate, name in zip(estimates, names, strict=True):
         name = name if names.count(name) == 1 else str(estimate.source)
         body = _at(estimate, truth.times - origin - offset)
-        both = truth.present & np.isfinite(body[:, LIMBS]).all(axis=(1, 2))
+        both = truth.present & complete(body)
         if not both.any():
             raise FileError(
                 estimate.source, f"it has no pose at any time of {truth.source.name}; check the offset"
             )
-        angle = float(best_turn(*((each - hips(each))[both, LIMBS] for each in (body, truth.body))))
+        angle = float(
+            best_turn((body - hips(body))[both, LIMBS], (truth.body - hips(truth.body))[both, LIMBS])
+        )
         if turn:
             body = turned(body, angle)
             remarks += [f"{name} was turned by {round(angle)}° about the vertical."] * bool(round(angle))

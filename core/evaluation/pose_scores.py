@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..comparison.distances import LIMBS, aligned_joint_errors, best_rotation, hips, joint_errors
+from ..comparison.distances import LIMBS, aligned_joint_errors, best_rotation, complete, hips, joint_errors
 from ..comparison.metric import PoseMetric, shipped_metric
 from ..comparison.posture import with_trunk
 from ..court.camera import Camera
@@ -84,10 +84,10 @@ def measure(
     metric: PoseMetric | None = None,
 ) -> Errors:
     """A frame without an estimate is scored with the clip's mean pose, never dropped."""
-    known = np.isfinite(truth.poses[:, LIMBS]).all(axis=(1, 2))
+    known = complete(truth.poses)
     scored = known if scored is None else known & scored
     poses, true = estimate.poses - hips(estimate.poses), truth.poses - hips(truth.poses)
-    lost = ~np.isfinite(poses[:, LIMBS]).all(axis=(1, 2))
+    lost = ~complete(poses)
     poses[lost] = 0 if lost.all() else poses[~lost].mean(axis=0)
     true[~scored] = np.nan
     bends = np.diff(_evenly((poses - true)[:, LIMBS], times), 2, axis=0) * MATCH_FPS**2

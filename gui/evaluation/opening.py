@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.motion.loading import TAKE_SUFFIXES
+from ...core.people.files import is_track_file
 from .dialog import EvaluationDialog
 
 if TYPE_CHECKING:
@@ -28,18 +29,16 @@ def _search_with(workspace: "SearchWorkspace", query: "ListedQuery", report: "Re
     if not source.exists():
         bench.warn(f"{source} is not there; correct the list of queries.")
         return
-    if source.suffix.lower() == ".npz":
-        bench.warn(f"{source.name} is a keypoint file, which the window cannot show; list its video instead.")
-        return
     bench.workspace_wanted.emit(workspace.name)
+    workspace.comparing.set_on(False)
     workspace.finder.clear()
     workspace.finder.options.change(feature=report.feature, method=report.method, mirror=report.mirror)
     bench.edit("Mark range", lambda: bench.project.search.set_range(source, query.frames))
-    if source.suffix.lower() in TAKE_SUFFIXES:
+    bench.remember("person", query.person)
+    if source.suffix.lower() in TAKE_SUFFIXES or is_track_file(source):
         workspace.show_take(source)
     else:
         workspace.subject.use_video()
-        bench.remember("person", query.person)
         bench.open_video(source, chosen=True)
     workspace.search()
     workspace.window().activateWindow()

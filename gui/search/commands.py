@@ -1,15 +1,20 @@
 """The Search workspace's actions."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...core.geometry.timing import nearest_samples
+from ...core.video.reader import VIDEO_SUFFIXES
+from .. import dialogs
 from ..actions import Action
 
 if TYPE_CHECKING:
     from .workspace import SearchWorkspace
+
+_ALSO_WHEN_COMPARING = ("previous_item", "next_item")
 
 
 def search_actions(workspace: "SearchWorkspace") -> list[Action]:
@@ -23,14 +28,11 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
     def has_match() -> bool:
         return finder.current is not None
 
-    def has_video() -> bool:
-        return subject.source is not None and subject.take is None
-
     query = partial(Action, menu="Search", group="query", enabled=lambda: subject.source)
     results = partial(Action, menu="Search", group="results", enabled=has_match)
     pins = partial(Action, menu="Search", group="pins", enabled=has_match)
     export = partial(Action, menu="File/Export", enabled=has_match)
-    return [
+    actions = [
         query("search", "Search", workspace.search, keys=("Return", "Enter", "Ctrl+F")),
         query(
             "box",
@@ -38,7 +40,7 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
             lambda: panel.set_boxing(not panel.boxing),
             keys=("B",),
             icon="selection-drag",
-            enabled=has_video,
+            enabled=lambda: subject.is_video,
             checked=lambda: panel.boxing,
         ),
         query(
@@ -46,7 +48,13 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
             "Search with the video",
             subject.use_video,
             icon="video-outline",
-            enabled=lambda: subject.take and subject.video,
+            enabled=lambda: (subject.take or subject.file) and subject.video,
+        ),
+        query(
+            "choose_footage",
+            "Choose the keypoint file's video…",
+            partial(_choose_footage, workspace),
+            enabled=lambda: subject.file,
         ),
         query(
             "delete",
@@ -54,10 +62,16 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
             partial(_delete, workspace),
             keys=("Delete", "Backspace"),
         ),
-        query(
-            "previous_item", "Previous mark, box or pin", partial(_jump, workspace, -1), keys=("Ctrl+Left",)
+        *(
+            query(
+                f"{name.lower()}_item",
+                f"{name} mark, box, pin or worst moment",
+                partial(_jump, workspace, direction),
+                keys=(key,),
+                enabled=lambda: subject.source or workspace.comparing.on,
+            )
+            for name, direction, key in (("Previous", -1, "Ctrl+Left"), ("Next", 1, "Ctrl+Right"))
         ),
-        query("next_item", "Next mark, box or pin", partial(_jump, workspace, 1), keys=("Ctrl+Right",)),
         results("previous", "Previous result", lambda: finder.select(finder.rank - 1), keys=("PgUp", "Up")),
         results("next", "Next result", lambda: finder.select(finder.rank + 1), keys=("PgDown", "Down")),
         results(
@@ -153,6 +167,11 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
             partial(exports.export_panels, workspace.draw_panels),
         ),
     ]
+    return [each if each.id in _ALSO_WHEN_COMPARING else _when_searching(each, workspace) for each in actions]
+
+
+def _when_searching(action: Action, workspace: "SearchWorkspace") -> Action:
+    return replace(action, enabled=lambda: not workspace.comparing.on and action.enabled())
 
 
 def _evaluate(workspace: "SearchWorkspace") -> None:
@@ -160,6 +179,12 @@ def _evaluate(workspace: "SearchWorkspace") -> None:
     from ..evaluation.opening import show_evaluation
 
     show_evaluation(workspace)
+
+
+def _choose_footage(workspace: "SearchWorkspace") -> None:
+    file, kinds = workspace.subject.file, {"Videos": sorted(VIDEO_SUFFIXES)}
+    if file and (video := dialogs.ask_file(workspace, f"The video of {file.path.name}", kinds)):
+        workspace.subject.use_file(file.path, video)
 
 
 def _delete(workspace: "SearchWorkspace") -> None:
@@ -173,7 +198,11 @@ def _delete(workspace: "SearchWorkspace") -> None:
 
 def _jump(workspace: "SearchWorkspace", direction: int) -> None:
     playhead = workspace.bench.playhead
-    frames = [box.frame for box in workspace.subject.boxes] + [pin[0] for pin in workspace.finder.pins()]
+    if workspace.comparing.on:
+        comparison = workspace.comparing.desk.comparison
+        frames = [each.frame for each in comparison.worst_moments()] if comparison else []
+    else:
+        frames = [box.frame for box in workspace.subject.boxes] + [pin[0] for pin in workspace.finder.pins()]
     if playhead.marks:
         frames += [playhead.marks[0], playhead.marks[1] - 1]
     steps = [frame - playhead.frame for frame in frames if (frame - playhead.frame) * direction > 0]

@@ -31,8 +31,8 @@ class Controls(QObject):
         self.search.setMinimumWidth(110)
         self.search.setProperty("role", "primary")
         self.search.setDefaultAction(commands["search"])
-        bar.addActions([commands["box"], commands["use_video"]])
-        for name in ("box", "use_video"):
+        for name in ("compare", "box", "use_video"):
+            bar.addAction(commands[name])
             button = bar.widgetForAction(commands[name])
             assert isinstance(button, QToolButton)
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -61,17 +61,21 @@ class Controls(QObject):
         subject = self._subject
         self.person.clear()
         for person in subject.people:
-            self.person.addItem(f"Person {person}" + ("" if subject.boxes else " (found)"), person)
-        self.person.addItem("Another person…", None)
+            label = subject.tracks.label(person) if subject.tracks else f"Person {person}"
+            self.person.addItem(
+                label + (" (found)" if subject.is_video and not subject.boxes else ""), person
+            )
+        if subject.is_video:
+            self.person.addItem("Another person…", None)
         show_choice(self.person, subject.person)
         self._person_slot.setVisible(bool(subject.people) and subject.take is None)
-        self._commands["box"].setVisible(subject.take is None)
-        self._commands["use_video"].setVisible(subject.take is not None)
+        self._commands["box"].setVisible(not (subject.take or subject.file))
+        self._commands["use_video"].setVisible(bool(subject.take or subject.file))
 
     def _choose_person(self) -> None:
         person = self.person.currentData()
         if person is None:
-            self.new_person_wanted.emit(max(self._subject.people, default=0) + 1)
+            self.new_person_wanted.emit(self._subject.unused_person())
             self._list_people()
         else:
             self._subject.choose_person(person)

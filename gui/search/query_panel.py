@@ -2,17 +2,18 @@
 
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QStackedWidget
 
 from ...core.downloads.pose_model import ModelMissing
 from ...core.geometry.view import fit_to_keypoints, project
+from ...core.motion.take import MAX_FPS, MIN_FPS
 from ...core.people.tracks import Box
 from ..panels.placeholder import Placeholder
 from ..panels.skeleton.panel import SkeletonPanel
-from ..panels.video.panel import VideoPanel
-from ..widgets import column, plain_label, push_button, row, set_role
+from ..widgets import column, describe_control, plain_label, push_button, row, set_role
 from ..workbench import Workbench
 from .aligned import Aligned
+from .keypoint_file import QueryPicture
 from .subject import Subject
 
 
@@ -20,7 +21,7 @@ class QueryPanel(Placeholder):
     boxing_changed = Signal()
 
     def __init__(self, bench: Workbench, subject: Subject) -> None:
-        self.video = VideoPanel(bench.theme)
+        self.video = QueryPicture(bench.theme)
         self.figure = SkeletonPanel(bench.theme)
         self.figure.set_mode("follow")
         self._views = QStackedWidget()
@@ -30,15 +31,26 @@ class QueryPanel(Placeholder):
         self.status = plain_label(role="muted", wrap=True)
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.status.setContentsMargins(8, 4, 8, 4)
-        self.fetch_model = push_button("Download it", lambda: bench.run("download_pose-model"), primary=True)
+        self.fetch_model = push_button(
+            "Download it", lambda: bench.run("download_pose-model"), primary=True, tip="Fetch the pose model"
+        )
+        self.rate = QDoubleSpinBox(suffix=" fps", minimum=MIN_FPS, maximum=MAX_FPS)
+        self.rate.setKeyboardTracking(False)
+        self.rate.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        describe_control(self.rate, "Frame rate", "The keypoint file does not say its rate: give its video's")
         super().__init__(
-            bench.theme, column(self._views, row(self.status, self.fetch_model), spacing=0), "video-outline"
+            bench.theme,
+            column(self._views, row(self.status, self.rate, self.fetch_model), spacing=0),
+            "video-outline",
         )
         self._bench, self._subject = bench, subject
         self._hidden_layers: set[str] = set()
         self._boxed_person = 0
         self._aligned: Aligned | None = None
         self._previewed: tuple[int, int] | None = None
+        self._frame = 0
+        self.rate.editingFinished.connect(self._change_rate)
+        subject.changed.connect(lambda: self.video.frame_keypoints(subject.keypoints))
         self.video.frame_shown.connect(self._draw_overlays)
         self.video.box_drawn.connect(self._store_box)
         self.video.failed.connect(bench.warned)
@@ -65,7 +77,7 @@ class QueryPanel(Placeholder):
         self._draw_overlays()
 
     def show_frame(self, frame: int, aligned: Aligned | None, previewed: tuple[int, int] | None) -> None:
-        self._aligned, self._previewed = aligned, previewed
+        self._frame, self._aligned, self._previewed = frame, aligned, previewed
         if self._subject.take:
             self.figure.set_frame(frame)
         else:
@@ -90,7 +102,7 @@ class QueryPanel(Placeholder):
                 self.show_hint("Opening the video…")
             else:
                 offer = "Open a video…", lambda: self._bench.run("open_video")
-                self.show_hint("Drop a video here, or a take to search with.", offer)
+                self.show_hint("Drop a video here, or a take or a keypoint file to search with.", offer)
             return
         self.show_content()
         self.status.setText(
@@ -98,21 +110,30 @@ class QueryPanel(Placeholder):
         )
         set_role(self.status, "warning" if status and not (self._subject.busy or self.boxing) else "muted")
         self.fetch_model.setVisible(isinstance(self._subject.problem, ModelMissing))
+        self.rate.setVisible(self._subject.file is not None and self._subject.file.rate_is_assumed)
 
     def _show_source(self) -> None:
         take = self._subject.take
         self.video.set_boxing(False)
-        self.video.set_video(self._subject.video)
+        self.video.set_video(self._subject.footage)
+        self.rate.setValue(self._subject.fps)
+        self._frame = 0
         self.figure.set_motion(take.body if take else None, self._subject.fps)
         self._views.setCurrentWidget(self.figure if take else self.video)
         self._draw_overlays()
+
+    def _change_rate(self) -> None:
+        self.rate.clearFocus()
+        if (file := self._subject.file) and self.rate.value() != round(file.fps, 2):
+            self._subject.use_file(file.path, fps=self.rate.value())
 
     def _box_on(self, frame: int | None) -> Box | None:
         here = [box for box in self._subject.boxes if box.frame == frame]
         return next((box for box in here if self._subject.person in (box.person, None)), None)
 
     def _draw_overlays(self) -> None:
-        frame, keypoints, aligned = self.video.shown_frame, self._subject.keypoints, self._aligned
+        frame = self.video.shown_frame if self.video.video else self._frame
+        keypoints, aligned = self._subject.keypoints, self._aligned
         pose = None if frame is None or keypoints is None else keypoints[frame]
         laid_over = None
         if frame is not None and pose is not None and aligned and aligned.covers(frame):
@@ -130,4 +151,10 @@ class QueryPanel(Placeholder):
         if source and frame is not None:
             box = Box(frame, person, drawn.x(), drawn.y(), drawn.width(), drawn.height())
             self._subject.choose_person(person)
-            self._bench.edit("Mark the person", lambda: self._bench.project.search.set_box(source, box))
+            project = self._bench.project
+
+            def store() -> None:
+                project.search.set_box(source, box)
+                project.scene.set_corrections(source, project.scene.corrections(source).after_box(box))
+
+            self._bench.edit("Mark the person", store)

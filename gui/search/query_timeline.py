@@ -27,14 +27,16 @@ class QueryTimeline(Timeline):
     def _show_source(self) -> None:
         if self._strip:
             self.remove_row(self._strip)
+            self._strip = None
         if self._subject.take:
             self._strip = PoseRow(self._bench.theme)
             self._strip.set_body(self._subject.take.body)
-        else:
+        elif self._subject.footage or not self._subject.file:
             self._strip = FilmstripRow()
-            self._strip.set_video(self._subject.video)
+            self._strip.set_video(self._subject.footage)
         self.confidence.title = "Pins" if self._subject.take else "Person"
-        self.add_row(self._strip, before=self.confidence)
+        if self._strip:
+            self.add_row(self._strip, before=self.confidence)
 
     def _show_person(self) -> None:
         subject = self._subject

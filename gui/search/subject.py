@@ -1,6 +1,6 @@
-"""What the user is searching with: a person in the video, or a take."""
+"""What the user is searching with: a person in the video or in a keypoint file, or a take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,16 +10,21 @@ from ...core.arrays import Floats
 from ...core.errors import Cancelled, MotrellisError
 from ...core.motion.loading import load_take
 from ...core.motion.take import Overrides, Take
+from ...core.people.files import is_track_file
 from ...core.people.tracks import Box, Tracks
 from ...core.progress import Progress
+from ...core.project.scene_inputs import SceneInputs
 from ...core.retrieval.query import Query
 from ...core.video.reader import Video
-from ..jobs import failure_text
+from ..faults import failure_text
 from ..playhead import Range
 from ..workbench import Workbench
+from .keypoint_file import KeypointFile
 
 TRACKED_WHOLE_SECONDS = 30
 """A longer video is tracked only within its marks."""
+
+_FILE_STATE = "keypoint files"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +37,7 @@ class QueryTake:
 
 class Subject(QObject):
     replaced = Signal()
-    """Another video or take is now the source."""
+    """Another video, take or keypoint file is now the source."""
     changed = Signal()
     """The person, their pose or the state of tracking changed."""
 
@@ -41,25 +46,40 @@ class Subject(QObject):
         self._bench = bench
         self.video: Video | None = None
         self.take: QueryTake | None = None
+        self.file: KeypointFile | None = None
         self.tracks: Tracks | None = None
         self.keypoints: Floats | None = None
         self.person: int | None = None
         self.problem: Exception | None = None
-        self._tracked: tuple[list[Box], Range | None] | None = None
+        self._tracked: SceneInputs | None = None
 
     @property
     def source(self) -> Path | None:
-        return self.take.path if self.take else self.video.path if self.video else None
+        chosen = self.take or self.file or self.video
+        return chosen.path if chosen else None
+
+    @property
+    def is_video(self) -> bool:
+        """Whether the person is followed in the project's video, so that boxes count."""
+        return self.video is not None and not (self.take or self.file)
+
+    @property
+    def footage(self) -> Video | None:
+        """The pictures that go with the source."""
+        return None if self.take else self.file.video if self.file else self.video
 
     @property
     def times(self) -> Floats:
         if self.take:
             return np.arange(self.take.take.frame_count) / self.take.take.fps
+        if self.file:
+            return self.file.tracks.times
         return self.video.times if self.video else np.empty(0)
 
     @property
     def fps(self) -> float:
-        return self.take.take.fps if self.take else self.video.fps if self.video else 24.0
+        timed = self.take.take if self.take else self.file or self.video
+        return timed.fps if timed else 24.0
 
     @property
     def marks(self) -> Range | None:
@@ -67,12 +87,13 @@ class Subject(QObject):
 
     @property
     def boxes(self) -> list[Box]:
-        return self._bench.project.search.boxes(self.source) if self.source and not self.take else []
+        return self._bench.project.search.boxes(self.source) if self.source and self.is_video else []
 
     @property
     def people(self) -> list[int]:
         marked = {box.person for box in self.boxes}
-        return sorted(marked or (self.tracks.people if self.tracks else ()))
+        known = set(self.tracks.people if self.tracks else ())
+        return sorted(known | marked if self.busy or not known else known)
 
     @property
     def busy(self) -> bool:
@@ -86,6 +107,10 @@ class Subject(QObject):
         """What stands between the user and a search, if anything."""
         if self.take or not self.source:
             return ""
+        if self.file:
+            return (
+                "" if self.keypoints is not None else f"{self.file.path.name} has no joints of this person."
+            )
         if self.busy:
             return "Following the person…"
         if self.needs_marks:
@@ -106,12 +131,20 @@ class Subject(QObject):
             raise MotrellisError(self.status())
         return Query.from_tracks(self.source, self.tracks, self.person, marks)
 
+    def unused_person(self) -> int:
+        assert self.source is not None
+        return self._bench.project.scene.corrections(self.source).unused_person(self.boxes, self.people)
+
     def restore(self) -> None:
         path = self._bench.project.query_take
         if path and path.exists():
             self.use_take(path)
 
     def use_take(self, path: Path) -> None:
+        """Also a keypoint file, or a folder of them."""
+        if is_track_file(path):
+            self.use_file(path)
+            return
         overrides = self._overrides_of(path)
 
         def load(progress: Progress) -> QueryTake:
@@ -119,61 +152,80 @@ class Subject(QObject):
             return QueryTake(path, take, take.body(), overrides)
 
         def show(take: QueryTake) -> None:
-            self.take = take
             self._bench.project.query_take = path
-            self.replaced.emit()
-            self.changed.emit()
+            self._replace(take, None)
 
         self._tracked = None
         self._bench.jobs.start("subject", f"Opening {path.name}", load, show)
+
+    def use_file(self, path: Path, video: Path | None = None, fps: float | None = None) -> None:
+        """The video or the rate that was once given for this file is remembered."""
+        given = self._bench.project.state.get(_FILE_STATE) or {}
+        known = given.get(str(path), {})
+        video, fps = video or (Path(known["video"]) if known.get("video") else None), fps or known.get("fps")
+
+        def show(file: KeypointFile) -> None:
+            self._bench.project.query_take = path
+            reading = {"video": video and str(video), "fps": fps}
+            self._bench.remember(_FILE_STATE, {**given, str(path): reading})
+            self._replace(None, file)
+
+        self._tracked = None
+        self._bench.jobs.start(
+            "subject", f"Opening {path.name}", lambda _: KeypointFile.read(path, video, fps), show
+        )
 
     def follow_overrides(self) -> None:
         if self.take and self.take.overrides != self._overrides_of(self.take.path):
             self.use_take(self.take.path)
 
     def set_video(self, video: Video | None) -> None:
-        """A take stays the query."""
+        """A take or a keypoint file stays the query."""
         if video is not self.video:
             self.video = video
-            self._forget_tracks()
+            if not (self.take or self.file):
+                self._replace(None, None)
 
     def use_video(self) -> None:
         if not (self.take or self._bench.project.query_take):
             return
         self._bench.jobs.drop("subject")
         self._bench.project.query_take = None
-        self.take = None
-        self._forget_tracks()
+        self._replace(None, None)
 
     def choose_person(self, person: int | None) -> None:
+        self._turn_to(person)
+        self.changed.emit()
+
+    def track(self, again_if_failed: bool = False) -> None:
+        """Bring the tracks up to date with the boxes, the corrections and, in a long video, the marks."""
+        video = self.video
+        if not (video and self.is_video) or self.needs_marks or (self.busy and self._tracked is None):
+            return
+        frames = self.marks if self._is_long_video() else None
+        wanted = replace(
+            SceneInputs.of(self._bench.project, video.path), frames=frames, court=None, clicks=[]
+        )
+        if wanted == self._tracked and not (again_if_failed and self.problem):
+            return
+
+        def work(progress: Progress) -> Tracks:
+            return wanted.track(None, progress)
+
+        self._tracked, self.problem = wanted, None
+        self._bench.jobs.start("subject", "Following the person", work, self._take_tracks, self._take_problem)
+        self.changed.emit()
+
+    def _turn_to(self, person: int | None) -> None:
         self.person = person
         tracked = self.tracks is not None and person in self.tracks.people
         self.keypoints = self.tracks.body(person) if self.tracks and tracked else None
         if self.keypoints is not None and np.isnan(self.keypoints[..., 0]).all():
             self.keypoints = None
         self._bench.remember("person", person)
-        self.changed.emit()
-
-    def track(self, again_if_failed: bool = False) -> None:
-        """Bring the tracks up to date with the boxes and, in a long video, the marks."""
-        video = self.video
-        if self.take or not video or self.needs_marks or (self.busy and self._tracked is None):
-            return
-        wanted = boxes, frames = self.boxes, self.marks if self._is_long_video() else None
-        if wanted == self._tracked and not (again_if_failed and self.problem):
-            return
-
-        def work(progress: Progress) -> Tracks:
-            from ...core.people.tracking import track_video
-
-            return track_video(video.path, boxes, frames, progress)
-
-        self._tracked, self.problem = wanted, None
-        self._bench.jobs.start("subject", "Following the person", work, self._take_tracks, self._take_problem)
-        self.changed.emit()
 
     def _is_long_video(self) -> bool:
-        return not self.take and self.video is not None and self.times[-1] > TRACKED_WHOLE_SECONDS
+        return self.is_video and self.times[-1] > TRACKED_WHOLE_SECONDS
 
     def _overrides_of(self, path: Path) -> Overrides:
         library = self._bench.project.library
@@ -181,18 +233,26 @@ class Subject(QObject):
             return Overrides()
         return self._bench.project.overrides.all().get(path.relative_to(library).as_posix(), Overrides())
 
-    def _forget_tracks(self) -> None:
+    def _replace(self, take: QueryTake | None, file: KeypointFile | None) -> None:
         if self._tracked is not None:
             self._bench.jobs.drop("subject")
         self.tracks = self.keypoints = self.problem = self._tracked = None
-        if not self.take:
-            self.replaced.emit()
-            self.changed.emit()
+        before, self.take, self.file = self.file, take, file
+        if file:
+            self._adopt(file.tracks)
+        self.replaced.emit()
+        self.changed.emit()
+        if before:
+            before.close()
 
     def _take_tracks(self, tracks: Tracks) -> None:
+        self._adopt(tracks)
+        self.changed.emit()
+
+    def _adopt(self, tracks: Tracks) -> None:
         self.tracks = tracks
         wanted = self._bench.project.state.get("person")
-        self.choose_person(wanted if wanted in tracks.people else next(iter(tracks.people), None))
+        self._turn_to(wanted if wanted in tracks.people else next(iter(tracks.people), None))
 
     def _take_problem(self, problem: Exception) -> None:
         self.tracks, self.keypoints, self.problem = None, None, problem

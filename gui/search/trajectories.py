@@ -38,7 +38,7 @@ class TrajectoryLayer(QObject):
         if not self.shown or self._bench.jobs.is_running("trajectories"):
             return
         subject, tracks = self._subject, self._subject.tracks
-        video = None if subject.take else subject.source
+        video = subject.footage.path if subject.footage else None
         boxes = (
             tracks.boxes[tracks.row(subject.person)] if tracks and subject.person in tracks.people else None
         )

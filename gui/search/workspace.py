@@ -14,6 +14,7 @@ from ..workbench import Workbench
 from ..workspace import Workspace
 from .alignment_panel import AlignmentPanel
 from .commands import search_actions
+from .compare.mode import CompareMode
 from .controls import Controls
 from .exports import Exports
 from .finder import Finder
@@ -37,6 +38,7 @@ class SearchWorkspace(Workspace):
         super().__init__(bench)
         self.subject = Subject(bench, self)
         self.finder = Finder(bench, self)
+        self.comparing = CompareMode(self)
         self.exports = Exports(bench, self.finder, self)
         self.query_panel = QueryPanel(bench, self.subject)
         self.match_panel = MatchPanel(bench.theme)
@@ -45,7 +47,7 @@ class SearchWorkspace(Workspace):
         self.trajectories = TrajectoryLayer(
             bench, self.subject, self.query_panel.video, self.match_panel.figure
         )
-        self.commands.add(search_actions(self))
+        self.commands.add([*search_actions(self), *self.comparing.actions()])
         self.results = ResultsPanel(bench, self.finder, self.commands)
         self.library_panel = LibraryPanel(bench, self.finder)
         self.timeline = QueryTimeline(bench, self.subject, self.finder)
@@ -80,6 +82,11 @@ class SearchWorkspace(Workspace):
         bench.jobs.changed.connect(self._show_state)
         self.subject.restore()
 
+    @property
+    def searching(self) -> bool:
+        """Whether the search's panels have the playhead."""
+        return self.active and not self.comparing.on
+
     def search(self) -> None:
         """Search now, or as soon as the person is tracked and the library is read."""
         self._search_when_ready = True
@@ -87,11 +94,12 @@ class SearchWorkspace(Workspace):
         self._go_on()
 
     def show_take(self, take: Path) -> None:
+        self.comparing.set_on(False)
         self.subject.use_take(take)
 
     def search_with_take(self, take: Path, start: int, stop: int) -> None:
         self.bench.edit("Mark range", lambda: self.bench.project.search.set_range(take, (start, stop)))
-        self.subject.use_take(take)
+        self.show_take(take)
         self._search_when_ready = True
 
     def shown_pair(self) -> tuple[int, float] | None:
@@ -120,7 +128,21 @@ class SearchWorkspace(Workspace):
         )
         self.resizeDocks([query, timeline], [self.height(), 1], Qt.Orientation.Vertical)
 
+    def reset_layout(self) -> None:
+        self.comparing.set_on(False)
+        super().reset_layout()
+
+    def save_layout(self) -> None:
+        self.comparing.set_on(False)
+        super().save_layout()
+
+    def open_path(self, path: Path) -> bool:
+        return self.comparing.open_path(path)
+
     def activate(self) -> None:
+        if self.comparing.on:
+            self.comparing.activate()
+            return
         self.subject.set_video(self.bench.video)
         stored = self.bench.project.state.get(_FRAME_STATE) or {}
         source, marks = self.subject.source, self.subject.marks
@@ -137,6 +159,9 @@ class SearchWorkspace(Workspace):
         self.bench.remember(_RESULTS_STATE, self.finder.found is not None)
 
     def show_frame(self, frame: int) -> None:
+        if self.comparing.on and self.comparing.view:
+            self.comparing.view.show_frame(frame)
+            return
         if self.previewed and self.previewed[0] != frame:
             self.previewed = None
         aligned, pair = self.finder.current, self.shown_pair()
@@ -150,7 +175,9 @@ class SearchWorkspace(Workspace):
             self.alignment.warp.show_pair(*pair)
 
     def store_marks(self) -> None:
-        if source := self.subject.source:
+        if self.comparing.on:
+            self.comparing.store_marks()
+        elif source := self.subject.source:
             marks = self.bench.playhead.marks
             self.bench.edit("Mark range", lambda: self.bench.project.search.set_range(source, marks))
 
@@ -158,6 +185,8 @@ class SearchWorkspace(Workspace):
         self.query_panel.video.zoom(steps)
 
     def escape(self) -> bool:
+        if self.comparing.on:
+            return False
         if self.query_panel.boxing:
             self.query_panel.set_boxing(False)
         elif self.previewed:
@@ -170,6 +199,9 @@ class SearchWorkspace(Workspace):
     def release(self) -> None:
         self.query_panel.video.release()
         self.timeline.release()
+        self.comparing.release()
+        if self.subject.file:
+            self.subject.file.close()
 
     def _add_docks(self) -> None:
         left, right = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
@@ -191,17 +223,17 @@ class SearchWorkspace(Workspace):
             front.raise_()
 
     def _take_video(self) -> None:
-        if self.active:
+        if self.searching:
             self.subject.set_video(self.bench.video)
             self._go_on()
 
     def _turn_to_video(self) -> None:
-        if self.active:
+        if self.searching:
             self.subject.use_video()
 
     def _take_source(self) -> None:
         self.finder.clear()
-        if self.active:
+        if self.searching:
             self.activate()
 
     def _take_library(self) -> None:
@@ -232,7 +264,7 @@ class SearchWorkspace(Workspace):
 
     def _follow_query(self) -> None:
         """Results keep up with the marks and the person's track, where searching is quick enough."""
-        self._following = self.active and self.finder.quick and not self.subject.busy
+        self._following = self.searching and self.finder.quick and not self.subject.busy
         self._go_on_following()
 
     def _go_on_following(self) -> None:
@@ -248,7 +280,7 @@ class SearchWorkspace(Workspace):
             self._search_again()
         if "pins" in tables:
             self.finder.inspect()
-        if self.active and tables & {"ranges", "boxes"}:
+        if self.searching and tables & {"ranges", "boxes", "corrections", "imported_tracks"}:
             self.bench.playhead.set_marks(self.subject.marks, commit=False)
             self.subject.track()
             self._redraw()
@@ -270,7 +302,7 @@ class SearchWorkspace(Workspace):
         aligned, playhead = self.finder.current, self.bench.playhead
         self.match_panel.show_match(aligned)
         dragging = QApplication.mouseButtons() and self.timeline.underMouse()
-        if self.active and aligned and not aligned.covers(playhead.frame) and not dragging:
+        if self.searching and aligned and not aligned.covers(playhead.frame) and not dragging:
             playhead.seek(int(aligned.match.path[0, 0]))
         self._show_path()
 
@@ -280,7 +312,7 @@ class SearchWorkspace(Workspace):
         self.commands.refresh()
 
     def _redraw(self) -> None:
-        if self.active:
+        if self.searching:
             self.show_frame(self.bench.playhead.frame)
 
     def _scrub(self, frame: int) -> None:
@@ -290,5 +322,5 @@ class SearchWorkspace(Workspace):
             self._show_path()
 
     def _remember_frame(self) -> None:
-        if self.active and self.subject.source:
+        if self.searching and self.subject.source:
             self.bench.remember(_FRAME_STATE, {self.subject.source.name: self.bench.playhead.frame})

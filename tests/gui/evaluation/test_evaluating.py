@@ -55,6 +55,7 @@ def test_each_query_opens_its_results_in_search(window, dialog, demo, tmp_path, 
     for suffix in (".mp4", ".npz"):
         shutil.copy(demo.with_name(f"query{suffix}"), tmp_path / f"other{suffix}")
     rows = f"file,action,start,stop\n{take},walk,5,30\nother.mp4,walk,2,40\ngone.mp4,kick,,\n"
+    rows += "other.npz,walk,4,44\n"
     monkeypatch.setattr(dialogs, "ask_file", lambda *_: written(tmp_path / "mine.csv", rows))
     click(dialog.list_button)
     choose(dialog.method, "ss-dtw")
@@ -62,7 +63,8 @@ def test_each_query_opens_its_results_in_search(window, dialog, demo, tmp_path, 
     window.view.show_workspace("Label")
     queries = dialog.view.queries
     dialog.view.tabs.setCurrentWidget(queries.parent())
-    for row, expected in enumerate([(take, 5, 30), (tmp_path / "other.mp4", 2, 40)]):
+    listed = {0: (take, 5, 30), 3: (tmp_path / "other.npz", 4, 44), 1: (tmp_path / "other.mp4", 2, 40)}
+    for row, expected in listed.items():
         queries.setCurrentItem(queries.topLevelItem(row))
         dialog.activateWindow()
         queries.setFocus()

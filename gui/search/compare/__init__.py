@@ -1,0 +1,1 @@
+"""The Search workspace's other view: an attempt laid over a reference."""
