@@ -14,7 +14,6 @@ from ...core.errors import FileError, MotrellisError
 from ...core.files import refuse_input
 from ...core.labels.intervals import from_mask
 from ...core.people.boxes import read_boxes
-from ...core.people.corrections import NO_CORRECTIONS
 from ...core.people.detection import DEFAULT_DETECTOR, find_people
 from ...core.people.doubts import doubts
 from ...core.people.files import WRITTEN_TRACK_SUFFIXES, write_tracks
@@ -85,8 +84,7 @@ def command(
                 )
 
         def plan(source: Path) -> Work:
-            bare = SceneInputs(source, [], NO_CORRECTIONS, None, None, None, [], use_paint=True)
-            inputs = SceneInputs.of(opened, source) if opened else bare
+            inputs = SceneInputs.of(opened, source)
             return partial(
                 _track,
                 inputs=replace(inputs, frames=frame_range or inputs.frames),

@@ -8,13 +8,16 @@ import numpy as np
 from ..arrays import Floats
 from ..court.camera import FrameCalibration, transform
 from .appearance import unlikeness
+from .backdrop import Trail
 from .regions import MARGIN, Region
 from .sightings import Sighting, apart
 
 # A Kalman filter on the trunk, in body sizes and seconds.
 _NOISE, _AGILITY, _FIRST_SPEED = 0.04, 2.5, 1.2
 _COASTING_SECONDS = 0.6
-_GRIP_SECONDS = 0.25
+_GRIP_SECONDS, _FIRST_SECONDS = 0.25, 0.7
+_OTHER_CLOTHES, _OTHER_KIT = 0.55, 0.9
+"""Unlikeness at which it is probably somebody else, and surely so. Turning round can reach the first."""
 _BODY_METRES = 1.9
 _FLOOR_SQUASH = 2.0
 """With no court, a pixel down the picture is taken for this many times the floor of one across."""
@@ -39,7 +42,9 @@ class Bodies:
 
 
 class Identity:
-    def __init__(self, sighting: Sighting) -> None:
+    def __init__(self, sighting: Sighting, bystander: bool = False) -> None:
+        self.bystander = bystander
+        """Somebody with no box, who is followed only while near a person who could be taken for them."""
         self.last = sighting
         self.centre = sighting.centre
         self.size = sighting.size
@@ -50,6 +55,7 @@ class Identity:
         self._spread = np.diag([_NOISE, _FIRST_SPEED]) ** 2
         self._drop = sighting.drop / sighting.size
         self._age = 0.0
+        self.trail = Trail()
         self.grip = 1.0
         """From 0 to 1: how plainly they have been seen of late."""
 
@@ -69,6 +75,7 @@ class Identity:
 
     def advance(self, camera_motion: Floats, seconds: float) -> None:
         """The velocity is the person's own: the camera's motion is applied apart from it."""
+        self.trail.advance(camera_motion)
         before, beside = transform(camera_motion, self.centre + np.array([[0, 0], [1, 0]]))
         self.size *= float(np.linalg.norm(beside - before))
         self.centre = before + self._velocity * self.size * seconds
@@ -82,7 +89,10 @@ class Identity:
 
     def unlikeness(self, bodies: Bodies) -> Floats:
         recent, first = unlikeness(np.array([self.looks, self.first_looks]), bodies.looks)
-        return np.asarray(np.minimum(recent, (recent + first) / 2))
+        return np.asarray(np.minimum(first, 0.85 * recent + 0.15 * first))
+
+    def resembles(self, sighting: Sighting) -> bool:
+        return bool(unlikeness(self.looks[None], sighting.looks()[None])[0, 0] < _OTHER_KIT)
 
     def costs(self, bodies: Bodies, view: FrameCalibration | None) -> Floats:
         """For all but their appearance."""
@@ -94,7 +104,7 @@ class Identity:
         evidence = -1.5 * np.log(bodies.qualities.clip(1e-3) / 0.55)
         # With no motion to vouch for it, only a clear body will do: a crowd is full of vague ones.
         evidence += 20 * min(self.unseen / _COASTING_SECONDS, 1) * (0.45 - bodies.qualities).clip(0)
-        return np.asarray(motion + ground + size + pose + evidence)
+        return np.asarray(motion + ground + size + pose + evidence + self.bystander)
 
     def accept(self, sighting: Sighting, looks: Floats, cost: float, alone: bool) -> None:
         """Colours are learnt mostly while `alone`, so that a neighbour's never become this person's."""
@@ -112,9 +122,13 @@ class Identity:
         self.size *= (sighting.size / self.size) ** (trust * share(0.35))
         self._drop += (sighting.drop / self.size - self._drop) * share(0.15)
         learning = trust * (1 if alone else 0.3 * (cost < 3))
+        if self._age > 0.2 and unlikeness(self.looks[None], looks[None])[0, 0] > _OTHER_CLOTHES:
+            learning *= 0.5 if alone and sighting.quality > 0.5 else 0.05
         # The mean of all so far, and later of about the last few seconds.
         self._age += learning * min(self.unseen, 0.1)
         self.looks = self.looks + (looks - self.looks) * (learning * share(min(self._age + 0.1, 3)))
+        if self._age < _FIRST_SECONDS:
+            self.first_looks = self.looks
         self.grip += float(np.clip((6 - cost) / 3, 0, 1)) * share(_GRIP_SECONDS)
         self.last, self.unseen = sighting, 0.0
 
@@ -135,5 +149,8 @@ def claim_costs(people: list[Identity], bodies: Bodies, view: FrameCalibration |
     unlike = np.array([person.unlikeness(bodies) for person in people])
     # A body that looks much more like somebody else is theirs, even if they have a better view of it.
     rivalry = (unlike - unlike.min(axis=0) - 0.08).clip(0)
-    appearance = 6 * (unlike - 0.2) + 8 * (unlike - 0.55).clip(0) + 10 * rivalry
+    appearance = 6 * (unlike - 0.2) + 8 * (unlike - _OTHER_CLOTHES).clip(0) + 10 * rivalry
+    # After a loss, looks are nearly all that there is to go by.
+    lost = np.array([min(person.unseen / (2 * _COASTING_SECONDS), 1) for person in people])[:, None]
+    appearance += lost * (0.5 + 4 * (unlike - 0.4).clip(0))
     return np.asarray(np.array([person.costs(bodies, view) for person in people]) + appearance)

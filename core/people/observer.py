@@ -21,6 +21,7 @@ from ..downloads.pose_model import ModelFiles
 from ..video.reader import Video
 from .answers import Answers
 from .appearance import places_like
+from .backdrop import unchanged
 from .blazepose import BlazePose
 from .finding import find_in_box
 from .sightings import Glance, Sighting, without
@@ -38,6 +39,7 @@ class Observer:
         self._pool = ThreadPoolExecutor(_WORKERS)
         self._idle_models: queue.SimpleQueue[BlazePose] = queue.SimpleQueue()
         self._picture = lru_cache(maxsize=2)(video.frame)
+        self._earlier_picture = lru_cache(maxsize=8)(self._picture)
         self._small = lru_cache(maxsize=2)(self._small_grey)
 
     def __enter__(self) -> Self:
@@ -80,6 +82,13 @@ class Observer:
         answer = self._asked(key, lambda: places_like(self._picture(frame), looks, centre, size, reach))
         return answer.reshape(-1, 3)
 
+    def unchanged(self, frame: int, earlier: int, motion: Floats, sighting: Sighting) -> float:
+        def compare() -> Floats:
+            pictures = self._picture(frame), self._earlier_picture(earlier)
+            return np.array([unchanged(*pictures, motion, sighting.centre, sighting.size)])
+
+        return float(self._asked(_key("unchanged", frame, np.array([earlier]), sighting.centre), compare)[0])
+
     def camera_motion(self, source: int, target: int) -> Floats:
         """(3, 3): where the background's pixels go from one frame to another."""
         key = _key("motion", source, np.array([target]))
@@ -87,10 +96,15 @@ class Observer:
 
     def _background_motion(self, source: int, target: int) -> Floats:
         before, after = self._small(source), self._small(target)
-        corners = cv2.goodFeaturesToTrack(before, 90, 0.01, _MOTION_WIDTH / 20)
+        corners = cv2.goodFeaturesToTrack(before, 90, 0.001, _MOTION_WIDTH / 20)
         if corners is None or len(corners) < 12:
             return np.eye(3)
-        moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(13, 13))
+        # A fast pan is further than the flow can reach from no guess.
+        shift, _ = cv2.phaseCorrelate(before.astype(np.float32), after.astype(np.float32))
+        guess = corners + np.array(shift, np.float32)
+        moved, found, _ = cv2.calcOpticalFlowPyrLK(
+            before, after, corners, guess, winSize=(13, 13), flags=cv2.OPTFLOW_USE_INITIAL_FLOW
+        )
         kept = found.ravel() == 1
         if kept.sum() < 12:
             return np.eye(3)

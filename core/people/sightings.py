@@ -38,26 +38,26 @@ class Glance:
     """(N, 14, 2). With `own` and no others, everything far from the expected outline is painted."""
 
     def question(self) -> list[Floats]:
-        return [
-            np.array(astuple(self.region)),
-            *(each for each in (self.own, self.others) if each is not None),
-        ]
+        outlines = (np.zeros(1) if each is None else each for each in (self.own, self.others))
+        return [np.array(astuple(self.region)), *outlines]
 
     def painted(self, crop: Floats) -> Floats:
-        if self.own is None:
+        if self.own is None and self.others is None:
             return crop
         if self.others is None:
-            cover = 1 - self._silhouettes(self.own[None], 2.4)
+            cover = 1 - self._silhouettes(self.own, 2.4)
         else:
-            cover = self._silhouettes(self.others, 1.25) * (1 - self._silhouettes(self.own[None], 1.15))
+            cover = self._silhouettes(self.others, 1.25) * (1 - self._silhouettes(self.own, 1.15))
         cover = cv2.resize(cv2.blur(cover, (3, 3)), crop.shape[:2])
         ground = np.median(crop[::12, ::12].reshape(-1, 3), axis=0)
         flat = cv2.repeat(ground[None, None], *crop.shape[:2])
         return np.asarray(cv2.blendLinear(crop, flat, 1 - cover, cover))
 
-    def _silhouettes(self, outlines: Floats, thickening: float) -> Floats:
+    def _silhouettes(self, outlines: Floats | None, thickening: float) -> Floats:
         mask = np.zeros((_MASK_PIXELS, _MASK_PIXELS), np.float32)
-        for outline in self.region.from_picture(outlines) * _MASK_PIXELS:
+        if outlines is None:
+            return mask
+        for outline in self.region.from_picture(outlines).reshape(-1, len(OUTLINE), 2) * _MASK_PIXELS:
             _draw(mask, outline, thickening * _MASK_PIXELS / MARGIN, (1,))
         return mask
 

@@ -4,18 +4,19 @@ Going back, a person is followed from each of their boxes until that agrees with
 that corrects a slip holds from the slip on, wherever after it the box was drawn.
 """
 
-import math
+import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
 from ..court.camera import FrameCalibration
 from ..progress import Progress
 from .cleaning import BRIDGED_SECONDS
-from .crowd import Claim, Moment, same_body
+from .crowd import COMPANY, Crowd
 from .identity import Identity
+from .moment import Claim, same_body
 from .observer import Observer
 from .sightings import Sighting
 from .tracks import Box, boxes_around, intersection_over_union
@@ -25,11 +26,18 @@ Course = dict[int, Claim]
 
 _LOOKS_A_SECOND = 15
 """Among several people. Motion is smoothed to about this rate anyway; the frames between are filled in."""
-_SEARCH_SECONDS = 0.2
-_RETURN_SECONDS, _RETURN_SECONDS_IN_COMPANY = 2.0, 6.0
-"""How long a lost person is looked for. Later it may be a team-mate, unless those are followed too."""
 _AGREED_SECONDS = 0.3
-_COMPANY = 3
+_INSIDE = 0.4
+
+
+@dataclass
+class _Run:
+    """One person's way back so far, from a box or from where they were found again."""
+
+    course: Course
+    fills_gap: bool = False
+    agreed: float = 0.0
+    """For how many seconds it has been on the same body as the way forwards."""
 
 
 class Sweeps:
@@ -45,29 +53,35 @@ class Sweeps:
         self._starts: dict[int, dict[int, Sighting]] = defaultdict(dict)
         self._checks: dict[int, list[Box]] = defaultdict(list)
         self._courses: dict[int, Course] = defaultdict(dict)
-        self._patience = _RETURN_SECONDS
+        self._numbers: set[int] = set()
         self._visited: set[int] = set()
         self.looked_at: list[int] = []
 
     def follow(self, boxes: Sequence[Box]) -> dict[int, Course]:
         marked = {(box.frame, box.person) for box in boxes}
-        # Low boxes first: they are nearer to the camera, and hide the others.
-        for box in sorted(boxes, key=lambda box: (box.frame, -box.y - box.height, box.person)):
-            if {(box.frame - 1, box.person), (box.frame + 1, box.person)} <= marked:
-                self._checks[box.frame].append(box)
-            else:
-                self._start_near(box)
+        starting = []
+        for box in sorted(boxes, key=lambda box: (box.frame, box.person)):
+            dense = {(box.frame - 1, box.person), (box.frame + 1, box.person)} <= marked
+            (self._checks[box.frame] if dense else starting).append(box)
+        # Where two boxes find one body, the box that fits it better keeps it.
+        for box in sorted(starting, key=lambda box: (box.frame, -self._first_fit(box))):
+            self._start_near(box)
         stride = 1
-        if len({box.person for box in boxes}) >= _COMPANY:
+        self._numbers = {person for starts in self._starts.values() for person in starts}
+        self._numbers |= {box.person for checks in self._checks.values() for box in checks}
+        if len(self._numbers) >= COMPANY:
             stride = max(1, round(self._observer.video.fps / _LOOKS_A_SECOND))
-            self._patience = _RETURN_SECONDS_IN_COMPANY
         regular = (frame for frame in self._frames if frame % stride == 0)
         self.looked_at = sorted({self._frames[0], *regular, *self._starts, self._frames[-1]})
         first = min([*self._starts, *self._checks], default=self._frames.stop)
         self._forwards([frame for frame in self.looked_at if frame >= first])
-        last = max(self._starts, default=-1)
-        self._backwards([frame for frame in reversed(self.looked_at) if frame <= last])
+        self._backwards()
         return self._courses
+
+    def _first_fit(self, box: Box) -> float:
+        self._report()
+        sighting = self._observer.in_box(box.frame, box)
+        return _fit(sighting, box) if sighting else 0
 
     def _start_near(self, box: Box) -> None:
         """If the marked frame is blurred, a neighbour may not be."""
@@ -87,19 +101,22 @@ class Sweeps:
         return True
 
     def _forwards(self, frames: list[int]) -> None:
-        people: dict[int, Identity] = {}
+        crowd = Crowd(self._observer, self._views, self._numbers)
+        people = crowd.people
         for previous, frame in zip(frames[:1] + frames, frames, strict=False):
-            claims = self._step(people, previous, frame, {})
+            claims = self._step(crowd, previous, frame, {})
             self._check(claims, frame)
             self._obey_boxes(people, claims, frame)
             for person, claim in claims.items():
                 self._courses[person][frame] = claim
 
     def _check(self, claims: dict[int, Claim], frame: int) -> None:
-        """Boxes on every frame, as from an annotation tool, are searched only where the track has left them."""
+        """Boxes on every frame, as from an annotation tool, are searched only if the track left them."""
         boxes = self._checks.get(frame, [])
         inside = {
-            box.person for box in boxes if box.person in claims and _fits(claims[box.person].sighting, box)
+            box.person
+            for box in boxes
+            if box.person in claims and _fit(claims[box.person].sighting, box) >= _INSIDE
         }
         for box in boxes:
             if box.person not in inside:
@@ -122,45 +139,61 @@ class Sweeps:
         for person, sighting in starts.items():
             people[person], claims[person] = Identity(sighting), Claim(sighting, 1.0)
 
-    def _backwards(self, frames: list[int]) -> None:
-        people: dict[int, Identity] = {}
-        runs: dict[int, Course] = {}
-        """The way back so far, of those who are being followed."""
-        agreed: dict[int, float] = {}
+    def _backwards(self) -> None:
+        returns = self._returns()
+        last = max([*self._starts, *returns], default=-1)
+        frames = [frame for frame in reversed(self.looked_at) if frame <= last]
+        crowd = Crowd(self._observer, self._views, self._numbers)
+        runs: dict[int, _Run] = {}
         for previous, frame in zip(frames[:1] + frames, frames, strict=False):
             ahead = {person: course[frame] for person, course in self._courses.items() if frame in course}
-            settled = {person: claim.sighting for person, claim in ahead.items() if person not in runs}
-            for person in [person for person in people if person not in runs and person not in settled]:
-                del people[person]
-            claims = self._step(people, previous, frame, settled) if runs else {}
-            for person, sighting in settled.items():
-                if not runs or person not in people:
-                    people[person] = Identity(sighting)
-                elif person not in claims and any(
-                    same_body(sighting, each.sighting) for each in claims.values()
-                ):
-                    del self._courses[person][frame]
-            for person in list(runs):
+            checked = {box.person for box in self._checks.get(frame, [])}
+            for person, run in list(runs.items()):
+                if person in checked or (run.fills_gap and person in ahead):
+                    self._courses[person].update(runs.pop(person).course)
+            claims = self._step_back(crowd, previous, frame, ahead, runs)
+
+            for person, run in list(runs.items()):
                 if person in claims:
-                    runs[person][frame] = claims[person]
-                same = (
-                    person in claims
-                    and person in ahead
-                    and same_body(claims[person].sighting, ahead[person].sighting)
-                )
-                agreed[person] = agreed[person] + self._times[previous] - self._times[frame] if same else 0
-                if agreed[person] >= _AGREED_SECONDS or person not in people:
-                    self._courses[person].update(runs.pop(person))
+                    run.course[frame] = claims[person]
+                both = person in claims and person in ahead
+                agrees = both and same_body(claims[person].sighting, ahead[person].sighting)
+                run.agreed = run.agreed + self._times[previous] - self._times[frame] if agrees else 0
+                if run.agreed >= _AGREED_SECONDS or person not in crowd.people:
+                    self._courses[person].update(runs.pop(person).course)
+            for person in returns.get(frame, []):
+                if person not in runs and frame in self._courses[person]:
+                    runs[person] = _Run({}, fills_gap=True)
             for person, sighting in self._starts.get(frame, {}).items():
-                if person in runs:
-                    self._join(person, runs[person], frame)
-                people[person], runs[person], agreed[person] = (
-                    Identity(sighting),
-                    {frame: Claim(sighting, 1.0)},
-                    0,
-                )
+                if person in runs and not runs[person].fills_gap:
+                    self._join(person, runs[person].course, frame)
+                crowd.people[person], runs[person] = Identity(sighting), _Run({frame: Claim(sighting, 1.0)})
         for person, run in runs.items():
-            self._courses[person].update(run)
+            self._courses[person].update(run.course)
+
+    def _step_back(
+        self, crowd: Crowd, previous: int, frame: int, ahead: dict[int, Claim], runs: Collection[int]
+    ) -> dict[int, Claim]:
+        """Those with no run keep to their way forwards, unless a run has the better claim to the body."""
+        settled = {person: claim.sighting for person, claim in ahead.items() if person not in runs}
+        for person in crowd.people.keys() - {*runs, *settled}:
+            del crowd.people[person]
+        claims = self._step(crowd, previous, frame, settled) if runs else {}
+        for person, sighting in settled.items():
+            if person not in claims and any(same_body(sighting, each.sighting) for each in claims.values()):
+                del self._courses[person][frame]
+            if not runs or person not in crowd.people:
+                crowd.people[person] = Identity(sighting)
+        return claims
+
+    def _returns(self) -> dict[int, list[int]]:
+        """Who was found again after a loss, by frame. They were often in view well before it."""
+        returns = defaultdict(list)
+        for person, course in self._courses.items():
+            for lost, found in itertools.pairwise(course):
+                if self._times[found] - self._times[lost] > BRIDGED_SECONDS:
+                    returns[found].append(person)
+        return returns
 
     def _join(self, person: int, back: Course, first: int) -> None:
         """The ways from two boxes never agreed. Change over where they are nearest, or else half way."""
@@ -179,35 +212,16 @@ class Sweeps:
         forth.update({frame: claim for frame, claim in back.items() if frame >= change})
 
     def _step(
-        self, people: dict[int, Identity], previous: int, frame: int, settled: dict[int, Sighting]
+        self, crowd: Crowd, previous: int, frame: int, settled: dict[int, Sighting]
     ) -> dict[int, Claim]:
         self._visited.add(frame)
         self._report()
-        for person in [person for person, identity in people.items() if identity.unseen > self._patience]:
-            del people[person]
-        if not people:
-            return {}
-        motion = self._camera_motion(previous, frame)
-        for identity in people.values():
-            identity.advance(motion, abs(float(self._times[frame] - self._times[previous])))
-        returning = [person for person, identity in people.items() if identity.unseen > BRIDGED_SECONDS]
-        ticks = [math.floor(self._times[each] / _SEARCH_SECONDS) for each in (previous, frame)]
-        view = self._views[frame] if self._views else None
-        claims = Moment(self._observer, frame, view, people, settled).resolve(searching=ticks[0] != ticks[1])
-        for person in claims.keys() & returning:
-            claims[person] = Claim(claims[person].sighting, min(claims[person].certainty, 0.3))
-        return claims
-
-    def _camera_motion(self, source: int, target: int) -> Floats:
-        before, after = (self._views[each] if self._views else None for each in (source, target))
-        if before and after:
-            return np.asarray(after.homography @ np.linalg.inv(before.homography))
-        return self._observer.camera_motion(source, target)
+        return crowd.step(previous, frame, settled)
 
     def _report(self) -> None:
-        self._progress(len(self._visited), len(self.looked_at))
+        self._progress(len(self._visited), len(self.looked_at) or len(self._frames))
 
 
-def _fits(sighting: Sighting, box: Box) -> bool:
+def _fit(sighting: Sighting, box: Box) -> float:
     wanted = np.array([box.x, box.y, box.width, box.height])
-    return bool(intersection_over_union(boxes_around(sighting.keypoints), wanted) >= 0.4)
+    return float(intersection_over_union(boxes_around(sighting.keypoints), wanted))

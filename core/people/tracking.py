@@ -32,7 +32,7 @@ from .tracks import Box, Tracks, boxes_around, load_tracks, save_tracks
 AUTOMATIC_PERSON = 1
 MOST_POSES = 10**7
 
-_VERSION = 2
+_VERSION = 3
 
 
 def track_video(
@@ -84,7 +84,7 @@ def _check_inputs(
     if people * video.frame_count > MOST_POSES:
         raise FileError(
             video.path,
-            f"{people:,} people on {video.frame_count:,} frames are over {MOST_POSES:,} poses; cut it into clips",
+            f"{people:,} people on {video.frame_count:,} frames are over {MOST_POSES:,} poses; cut the video",
         )
     for what, other in (("calibration", calibration), ("track file", given)):
         if other and len(other.times) != video.frame_count:
