@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -84,7 +85,7 @@ def _convert(
     fps: float | None,
     mirrored: bool,
     mapped: object,
-) -> list[str]:
+) -> Sequence[str]:
     take = load_take(source, overrides, part)
     assert take.reading
     remark = f"{source}: {take.frame_count} frames, {take.reading.summary()}"

@@ -1,13 +1,12 @@
 """The joints that a person chose for a rig or marker set, kept in their data folder for every later file."""
 
+import functools
 import hashlib
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-import pydantic
 
 from ..arrays import Floats
 from ..cache import data_folder
@@ -63,13 +62,8 @@ class Question:
         return tuple(self.names.index(names[role]) if role in names else joint for role, joint in pairs)
 
 
-class _Stored(pydantic.BaseModel):
-    joints: dict[str, int]
-    names: dict[str, str] = {}
-    """Only for someone who reads the file."""
-
-
-def rig_key(names: Sequence[str], parents: Sequence[int] = ()) -> str:
+@functools.lru_cache(maxsize=64)
+def rig_key(names: tuple[str, ...], parents: tuple[int, ...] = ()) -> str:
     """The same for all files with these joints, whatever the person's size."""
     return hashlib.sha256(json.dumps([names, parents]).encode()).hexdigest()[:24]
 
@@ -78,10 +72,11 @@ def remember(question: Question, chosen: Chosen) -> None:
     if fault := question.fault(chosen):
         raise MotrellisError(fault)
     joints = dict(zip(ROLES, chosen, strict=True))
-    names = {role: ascii(question.names[joint])[1:-1] for role, joint in joints.items() if joint >= 0}
+    # The names are only for someone who reads the file.
+    names = {role: question.names[joint] for role, joint in joints.items() if joint >= 0}
     _folder().mkdir(exist_ok=True)
     with replacing(_file(rig_key(question.names, question.parents))) as partial:
-        partial.write_text(_Stored(joints=joints, names=names).model_dump_json(indent=1), encoding="utf-8")
+        partial.write_text(json.dumps({"joints": joints, "names": names}, indent=1), encoding="utf-8")
 
 
 def forget(question: Question) -> None:
@@ -91,9 +86,9 @@ def forget(question: Question) -> None:
 def recall(key: str, joint_count: int | None = None) -> Chosen | None:
     """A damaged entry counts as none, so the question is asked again."""
     try:
-        joints = _Stored.model_validate_json(_file(key).read_bytes()).joints
-        chosen = tuple(joints[role] for role in ROLES)
-    except (FileNotFoundError, KeyError, pydantic.ValidationError):
+        joints = json.loads(_file(key).read_bytes())["joints"]
+        chosen = tuple(int(joints[role]) for role in ROLES)
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
         return None
     return chosen if min(chosen[1:]) >= 0 and (joint_count is None or max(chosen) < joint_count) else None
 

@@ -26,7 +26,7 @@ class Landmarks:
 
     def __init__(self, names: Sequence[str], points: Floats) -> None:
         self._points = points
-        seen = np.isfinite(points[..., 0]).any(axis=0)
+        seen = np.isfinite(points[..., 0]).sum(axis=0)
         self._columns = {
             name: column for column, name in reversed(list(enumerate(_bare(names)))) if seen[column]
         }

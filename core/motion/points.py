@@ -94,7 +94,7 @@ def find_body(points: Points, path: Path) -> Found:
     if hidden.any():
         notes.append(f"gaps in {max(hidden.mean(), 0.001):.1%} of the points were filled")
     title, fps = (layout.title, layout.fps) if layout else ("Marker", _Layout.fps)
-    return Found(title, _whole_body(limbs, head, head_is), fps, tuple(notes), hidden.any(axis=1))
+    return Found(title, _whole_body(limbs, head, head_is), fps, tuple(notes), hidden.sum(axis=1) > 0)
 
 
 def points_question(points: Points) -> Question:
@@ -110,8 +110,8 @@ def points_question(points: Points) -> Question:
 
 
 def _with_gaps_as_nan(positions: Floats) -> Floats:
-    seen = (np.abs(positions) < _LARGEST).all(axis=-1) & positions.any(axis=-1)
-    return np.where(seen[..., None], positions, np.nan).astype(np.float32, copy=False)
+    seen = (np.abs(positions) < _LARGEST).all(axis=-1, keepdims=True) & positions.any(axis=-1, keepdims=True)
+    return np.where(seen, positions, np.nan).astype(np.float32, copy=False)
 
 
 def _likeliest_layout(points: Points, positions: Floats, marks: Landmarks) -> _Layout | None:

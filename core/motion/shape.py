@@ -12,7 +12,7 @@ from .rigs import Rig, is_left_of
 
 TITLE = "Shape-matched"
 # These bound the search on a tree that is no body.
-_BRANCHES, _DEPTH, _PAIRS, _LIMBS = 8, 16, 8, 40
+_BRANCHES, _DEPTH, _PAIRS, _LIMBS, _COMPARISONS = 8, 16, 8, 40, 200_000
 _SAME_LENGTH = 0.2
 _CLEAR_LEAD = 6.0
 _PLAIN_SIDES = 0.08
@@ -94,6 +94,7 @@ class _Tree:
             self._children[parent].append(joint)
         for children in self._children:
             children[:] = sorted(children, key=lambda child: -reach[child])[:_BRANCHES]
+        self._comparisons = 0
         self._slack = 0.01 * float(np.ptp(poses[0], axis=0).max())
 
     def twins(self) -> Iterator[Ints]:
@@ -107,7 +108,8 @@ class _Tree:
 
     def _alike(self, first: int, second: int, depth: int) -> tuple[float, list[tuple[int, int]]]:
         short, long = sorted((self._bones[first], self._bones[second]))
-        if not depth or long - short > _SAME_LENGTH * long + self._slack:
+        self._comparisons += 1
+        if not depth or self._comparisons > _COMPARISONS or long - short > _SAME_LENGTH * long + self._slack:
             return 0.0, []
         below = itertools.product(self._children[first], self._children[second])
         length, chain = max((self._alike(*next_two, depth - 1) for next_two in below), default=(0.0, []))
@@ -187,6 +189,6 @@ def _left_first(
     )
     if not evidence:
         feet = np.c_[legs[:, 1:], toes]
-        evidence = np.mean(2 * bend_about(poses[:, legs], across) - bend_about(poses[:, feet], across))
+        evidence = float(np.mean(2 * bend_about(poses[:, legs], across) - bend_about(poses[:, feet], across)))
     order = slice(None, None, -1 if evidence < 0 else 1)
     return arms[order], legs[order], abs(evidence) > 2 * _PLAIN_SIDES

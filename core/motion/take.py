@@ -21,7 +21,7 @@ UNITS = {
 UNIT_SYMBOLS = {"m": 1.0, "dm": 0.1, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048} | UNITS
 
 MIN_FPS, MAX_FPS = 1, 10_000
-MAX_JOINTS = 1000
+MAX_JOINTS = 5000
 MAX_JOINT_FRAMES = 40_000_000
 
 
@@ -32,7 +32,7 @@ def check_rate(fps: float) -> None:
 
 def check_length(frames: int, joints: int) -> None:
     if joints > MAX_JOINTS:
-        raise MotrellisError(f"this has over {MAX_JOINTS} joints or markers; export one body's alone")
+        raise MotrellisError(f"this has over {MAX_JOINTS:,} joints or markers; export one body's alone")
     if frames * joints > MAX_JOINT_FRAMES:
         raise MotrellisError(
             f"{frames:,} frames of {joints} joints is over the limit of {MAX_JOINT_FRAMES:,} positions; "

@@ -13,7 +13,7 @@ from ...core.errors import FileError
 from ...core.labels.intervals import Interval
 from ...core.motion.take import Overrides, Take
 from ...core.retrieval.words import word_filter
-from ..jobs import failure_text
+from ..faults import failure_text
 from ..rig_mapping import ask_joints
 from ..widgets import AnyIndex, column, plain_label, plain_tip, push_button, row
 from ..workbench import Workbench

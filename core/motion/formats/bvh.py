@@ -28,16 +28,18 @@ def read_bvh(path: Path) -> Recording:
     skeleton = hierarchy.read(statements)
     declared, declared_on = _setting(statements, "Frames", path)
     frame_time, last_header_line = _setting(statements, "Frame Time", path)
-    values = _frames(lines, last_header_line, hierarchy.columns, len(skeleton.names), path)
+    rows = _rows(lines, last_header_line, path)
+    check_length(len(rows), len(skeleton.names))
 
     # Exporters often miscount by one, and live recorders leave the count at 0. Far fewer rows is damage.
-    if len(values) < declared - 1:
+    if len(rows) < declared - 1:
         raise FileError(
             path,
-            f"{declared:.0f} frames are declared but {len(values)} follow; "
+            f"{declared:.0f} frames are declared but {len(rows)} follow; "
             "the file may be cut short, so copy it again or correct this count",
             declared_on,
         )
+    values = _frames(rows, hierarchy.columns, path)
     notes = () if len(values) == declared else (f"{declared:.0f} frames declared, {len(values)} found",)
     rotations = rotations_from(values, hierarchy.channels, len(skeleton.names), math.pi / 180)
     translations = _translations(values, hierarchy.channels, skeleton)
@@ -131,12 +133,17 @@ def _setting(statements: Iterator[tuple[int, list[str]]], name: str, path: Path)
     return numbers(value.split(), 1, f"'{name}:'", path, line)[0], line
 
 
-def _frames(lines: list[str], skipped: int, columns: int, joints: int, path: Path) -> Floats:
+def _rows(lines: list[str], skipped: int, path: Path) -> list[tuple[int, str]]:
     numbered = enumerate(map(str.strip, lines[skipped:]), skipped + 1)
     rows = [(number, line) for number, line in numbered if line and not line.startswith(_COMMENTS)]
     if not rows:
         raise FileError(path, "no frames follow; export it again with its motion", skipped)
-    check_length(len(rows), joints)
+    return rows
+
+
+def _frames(rows: list[tuple[int, str]], columns: int, path: Path) -> Floats:
+    # A file that was cut short ends inside a row.
+    numbers(rows[-1][1].split(), columns, f"frame {len(rows) - 1}", path, rows[-1][0])
     try:
         values = np.loadtxt([line for _, line in rows], dtype=np.float32, comments=None, ndmin=2)
         if values.shape[1] == columns and usable(values):
@@ -144,10 +151,10 @@ def _frames(lines: list[str], skipped: int, columns: int, joints: int, path: Pat
     except ValueError:
         pass
     # Something is wrong, and only a second pass can say on which line.
-    values = np.empty((len(rows), columns), np.float32)
-    for frame, (number, line) in enumerate(rows):
-        values[frame] = numbers(line.split(), columns, f"frame {frame}", path, number)
-    return values
+    parsed = (
+        numbers(line.split(), columns, f"frame {frame}", path, at) for frame, (at, line) in enumerate(rows)
+    )
+    return np.fromiter(parsed, np.dtype((np.float32, (columns,))))
 
 
 def _translations(values: Floats, channels: list[Channel], skeleton: Skeleton) -> Floats:

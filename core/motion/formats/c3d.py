@@ -39,7 +39,7 @@ class _Numbers:
         if self._processor != _DEC:
             return np.frombuffer(data, self.order + "f4")
         # DEC swaps the halves of a float, and its exponent is greater by 2.
-        return np.frombuffer(data, "<u2").reshape(-1, 2)[:, ::-1].copy().view("<f4").ravel() / 4
+        return np.asarray(np.frombuffer(data, "<u2").reshape(-1, 2)[:, ::-1].copy().view("<f4").ravel() / 4)
 
 
 def read_c3d(path: Path, part: str = "") -> Points:

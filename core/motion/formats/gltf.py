@@ -1,7 +1,10 @@
 """Reads one skeleton and one animation from a glTF 2 file, as text or binary."""
 
+from __future__ import annotations
+
 import math
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +14,10 @@ from ...geometry import quaternions
 from ..conventions import Recording
 from ..skeleton import Skeleton
 from ..take import MAX_FPS, MAX_JOINTS, Take, check_length
-from .gltf_document import Animation, Document, Sampler, Tree
 from .parts import choose_part
+
+if TYPE_CHECKING:
+    from .gltf_document import Animation, Document, Sampler, Tree
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 _USUAL_FPS, _SLOWEST_SAMPLING = 30.0, 10
@@ -20,28 +25,34 @@ _FEWEST_JOINTS = 13
 # A few keys can claim any duration. Past this many positions, there must be a key for every tenth frame.
 _MOST_FROM_FEW_KEYS = 2_000_000
 
-_Tracks = dict[tuple[int, str], Sampler]
+_Tracks = dict[tuple[int, str], "Sampler"]
 
 
 def read_gltf(path: Path, part: str = "") -> Recording:
     """`part` names a skin or an animation. The usual ones are the largest and the longest."""
     try:
-        return _read(Document(path), part)
+        return _read(_open(path), part)
     except IndexError:
         raise FileError(path, "it refers to a node or data that it lacks; export it again") from None
 
 
 def buffer_files(path: Path) -> list[Path]:
-    return Document(path).buffer_files()
+    return _open(path).buffer_files()
 
 
 def holds_motion(path: Path) -> bool:
     """Folders of models hold props too. A damaged file counts, so that it is reported."""
     try:
-        tree = Document(path).tree
+        tree = _open(path).tree
     except (MotrellisError, OSError):
         return True
     return bool(tree.animations) and len(tree.nodes) >= _FEWEST_JOINTS
+
+
+def _open(path: Path) -> Document:
+    from .gltf_document import Document  # pydantic is slow to import, and the other formats do without it.
+
+    return Document(path)
 
 
 def _read(document: Document, part: str) -> Recording:
@@ -116,7 +127,8 @@ def _with_ancestors(tree: Tree, joints: set[int]) -> tuple[list[int], list[int]]
             node = parent_of.get(node, -1)
     trees: list[tuple[list[int], list[int]]] = []
     for top in sorted(wanted - parent_of.keys()):
-        nodes, parents, pending = [], [], [(top, -1)]
+        nodes: list[int] = []
+        parents, pending = [], [(top, -1)]
         while pending:
             node, parent = pending.pop()
             children = dict.fromkeys(tree.nodes[node].children)

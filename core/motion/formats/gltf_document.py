@@ -18,7 +18,7 @@ from .text import MAX_MEGABYTES, check_bytes
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
-_MAX_JSON_ITEMS = 3_000_000
+_MAX_VALUES, _MAX_OBJECTS, _MAX_NODES = 3_000_000, 500_000, 50_000
 _Three = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
 
 
@@ -94,7 +94,7 @@ class _Buffer(_Model):
 
 
 class Tree(_Model):
-    nodes: list[Node] = []
+    nodes: list[Node] = Field([], max_length=_MAX_NODES)
     skins: list[Skin] = []
     animations: list[Animation] = []
     accessors: list[_Accessor] = []
@@ -110,13 +110,13 @@ class Document:
         self._buffers: dict[int, np.ndarray] = {}
         self._arrays: dict[tuple[int, int], Floats] = {}
         size = check_bytes(path, binary=True)
-        self._whole = np.memmap(path, np.uint8, "r")
+        self._whole: np.ndarray = np.memmap(path, np.uint8, "r")
         text, self._binary = self._chunks(size) if bytes(self._whole[:4]) == b"glTF" else (self._whole, None)
         if len(text) > MAX_MEGABYTES << 20:
             raise FileError(path, f"this is over the limit of {MAX_MEGABYTES} MB of text; export it as .glb")
         content = bytes(text).removeprefix(b"\xef\xbb\xbf").rstrip(b"\0")
-        if content.count(b",") > _MAX_JSON_ITEMS:
-            raise FileError(path, f"it lists over {_MAX_JSON_ITEMS:,} items; export the character alone")
+        if content.count(b",") > _MAX_VALUES or content.count(b"{") > _MAX_OBJECTS:
+            raise FileError(path, "it lists more than any character needs; export the character alone")
         try:
             self.tree = Tree.model_validate_json(content)
         except pydantic.ValidationError as error:

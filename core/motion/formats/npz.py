@@ -40,7 +40,7 @@ _RATES = ("fps", "framerate", "mocapframerate", "rate")
 _TRACKS, _BODY_MODEL = {"keypoints", "boxes"}, {"poses", "bodypose", "posebody", "smplposes"}
 _FEWEST_JOINTS, _MOST_ARRAYS, _SMALL = 12, 10_000, 1 << 20
 _MOST_EXPANSION = 100
-_STEADY = 0.15
+_STEADY, _JOINTS_COMPARED = 0.15, 64
 _DAMAGE = (
     ValueError,
     EOFError,
@@ -89,9 +89,7 @@ def holds_motion(path: Path) -> bool:
     try:
         with _arrays(path) as arrays, np.errstate(all="ignore"):
             candidates = _candidates(arrays)
-            if not candidates or any(plain(name) in _NAMES for name in arrays):
-                return bool(candidates)
-            return _has_bones(_as_people(arrays[candidates[0]].load()))
+            return bool(candidates) and _has_bones(_as_people(arrays[candidates[0]].load()))
     except (MotrellisError, OSError):
         return True
 
@@ -108,14 +106,13 @@ def read_arrays(path: Path, part: str = "") -> Points:
 
         def small(names: Sequence[str], kinds: str) -> list[Any]:
             found = (by_name[name] for name in names if name in by_name and by_name[name].is_small(kinds))
-            values = next((array.load().ravel().tolist() for array in found), [])
+            values: list[Any] = next((array.load().ravel().tolist() for array in found), [])
             return [each.decode(errors="replace") if isinstance(each, bytes) else each for each in values]
 
         people = _as_people(stored.load())
         labels = [str(label) for label in small(["labels"], "US")]
         labels = labels if len(labels) == len(people) else [str(number) for number in range(len(people))]
-        seen = (np.isfinite(people[..., 0]) & people.any(axis=-1)).sum(axis=(1, 2))
-        person, note = choose_part("person", labels, "" if part in candidates else part, int(seen.argmax()))
+        person, note = choose_part("person", labels, "" if part in candidates else part, _most_seen(people))
         names, rate = tuple(small(_NAMES, "US")), small(_RATES, "fiu")
         unit, first_frame = small(["units", "unit"], "US"), small(["firstframe"], "iu")
     check_length(*people.shape[1:3])
@@ -137,7 +134,7 @@ def _arrays(path: Path) -> Iterator[dict[str, _Array]]:
     size = check_bytes(path, binary=True)
     try:
         if path.suffix.lower() == ".npy":
-            yield {"positions": _header(partial(path.open, "rb"), size)}
+            yield {"positions": _header(lambda: path.open("rb"), size)}
             return
         with zipfile.ZipFile(path) as archive:
             members = [each for each in archive.infolist() if each.filename.endswith(".npy")]
@@ -216,6 +213,10 @@ def _as_people(values: NDArray[Any]) -> NDArray[np.float32]:
     return values[..., :3]
 
 
+def _most_seen(people: NDArray[np.float32]) -> int:
+    return int((np.isfinite(people[..., 0]) & people.any(axis=-1)).sum(axis=(1, 2)).argmax())
+
+
 def _are_pixels(people: NDArray[np.float32]) -> bool:
     seen = people[np.isfinite(people).all(axis=-1)][:_SMALL]
     return bool(len(seen) and seen[:, 2].min() >= 0 and seen[:, 2].max() <= 1 and seen[:, :2].max() > 50)
@@ -223,7 +224,7 @@ def _are_pixels(people: NDArray[np.float32]) -> bool:
 
 def _has_bones(people: NDArray[np.float32]) -> bool:
     """Whether most points keep their distance from some other."""
-    poses = people[0]
+    poses = people[_most_seen(people), :, :_JOINTS_COMPARED]
     poses = poses[(np.abs(poses) < 1e9).all(axis=-1).mean(axis=1) > 0.5]
     poses = poses[poses.any(axis=(1, 2))].astype(float)
     if not len(poses) or _are_pixels(people):

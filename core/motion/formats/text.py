@@ -12,6 +12,8 @@ from ...files import read_text
 MAX_MEGABYTES = 512
 MAX_BINARY_MEGABYTES = 2048
 _MAX_LINES = 20_000_000
+# An AMC's lines, the shortest of any format, average about 25 characters.
+_FEW_LINES, _SHORTEST_LINES = 1_000_000, 12
 _MAX_LINE_LENGTH = 1 << 20
 _MAX_MAGNITUDE = 1e9
 _PADDING = "\0\x1a"
@@ -36,7 +38,10 @@ def read_content(path: Path) -> str:
     starts = range(0, len(text) - _MAX_LINE_LENGTH, _MAX_LINE_LENGTH)
     if any(text.find(newline, start, start + _MAX_LINE_LENGTH) < 0 for start in starts):
         raise FileError(path, "it has a line of over a million characters; this is not a motion file")
-    if text.count(newline) > _MAX_LINES:
+    lines = text.count(newline)
+    if lines > max(_FEW_LINES, len(text) // _SHORTEST_LINES):
+        raise FileError(path, "its lines are too many and too short for a motion file; export it again")
+    if lines > _MAX_LINES:
         raise FileError(path, f"this is over the limit of {_MAX_LINES:,} lines; split it into shorter takes")
     return text
 

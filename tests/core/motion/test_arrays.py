@@ -100,7 +100,10 @@ def test_names_and_a_rate_in_the_file_are_used(tmp_path):
         ({"poses": np.ones((30, 156)), "trans": np.ones((30, 3))}, "body model's parameters"),
         ({"positions": np.array({"a": 1}, object)}, "pickled"),
         ({"mean": np.ones(263)}, r"only \(263,\)"),
-        ({"features": np.random.default_rng(0).normal(size=(200, 72))}, "no known order"),
+        (
+            {"features": np.random.default_rng(0).normal(size=(200, 72)), "labels": np.ones(200)},
+            "no known order",
+        ),
         ({"a": np.dstack([laid_out()[..., ::2] * 300 + 400, np.full((30, 24), 0.9)])}, "2D keypoints"),
     ],
     ids=["tracks", "SMPL", "objects", "statistics", "features", "pixels"],

@@ -154,7 +154,7 @@ def test_damage_anywhere_gives_a_finite_take_or_a_file_error(tmp_path_factory, s
 
 
 def test_limits_are_refused_with_their_size(load, monkeypatch):
-    with pytest.raises(FileError, match="over 1000 joints"):
+    with pytest.raises(FileError, match="over 5,000 joints"):
         load("ROOT a {\n" + "JOINT b {\n" * 100_000)
     monkeypatch.setattr(take_module, "MAX_JOINT_FRAMES", 100)
     with pytest.raises(FileError, match="6 frames of 20 joints is over the limit"):

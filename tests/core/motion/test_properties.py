@@ -137,6 +137,7 @@ def test_a_file_that_is_cut_short_or_mislabelled_is_refused(samples, folder, suf
         (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         (b"glTF\2\0\0\0", r"a \.glb file under another suffix"),
         (b"\0\0\0\0", "not text"),
+        (b"date,price\n" * 100, "does not start as"),
     ],
 )
 def test_a_huge_impostor_is_named_from_its_first_bytes(tmp_path, start, reason):

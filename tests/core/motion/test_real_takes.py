@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -45,6 +47,15 @@ def test_every_dialect_survives_mirroring_and_writing(takes, tmp_path):
         assert (back.fps, back.first_frame) == (pytest.approx(take.fps), take.first_frame), name
 
 
+@pytest.mark.parametrize("suffix", [".glb", ".trc", ".c3d", ".npz"])
+def test_every_dialect_is_exported_and_read_back_unaided(takes, tmp_path, suffix):
+    for name, take in takes.items():
+        save_take(take, tmp_path / f"out{suffix}")
+        back = load_take(tmp_path / f"out{suffix}")
+        np.testing.assert_allclose(back.body(), take.body(), atol=1e-4, err_msg=name)
+        assert (back.fps, back.first_frame) == (pytest.approx(take.fps), take.first_frame), name
+
+
 def test_amc_agrees_with_the_independent_conversions_of_it(takes):
     amc = takes["originals/cmu_amc/02/02_01.amc"].body()
     at_120, at_24 = takes["originals/cmu_bvh/02_01.bvh"], takes["cmu/02/02_01.bvh"]
@@ -58,3 +69,14 @@ def test_amc_agrees_with_the_independent_conversions_of_it(takes):
 def test_awkward_cmu_takes_are_read_like_the_rest(real_data, name):
     reading = load_take(real_data / "mocap" / "cmu" / name.split("_")[0] / f"{name}.bvh").reading
     assert (reading.up_axis, reading.leading_t_pose) == ("Y", True)
+
+
+def test_one_walk_in_four_formats_finds_itself(cli, real_data, tmp_path):
+    mocap = real_data / "mocap"
+    for folder in ("dialects", "originals"):
+        (tmp_path / folder).symlink_to(mocap / folder)
+    outcome = cli("search", mocap / "dialects/c3d_cmu/02_01.c3d", "--library", tmp_path, "--top", 0, "--json")
+    matches = json.loads(outcome.out)["matches"]
+    assert len(matches) == len(find_takes(tmp_path)) == 28
+    assert [match["take"] for match in matches[:4]] == ["02_01"] * 4
+    assert not any(match["mirrored"] for match in matches[:4])
