@@ -22,7 +22,7 @@ def command(
         Path,
         typer.Argument(metavar="QUERIES.csv", help="A table of file,action and maybe start,stop,person."),
     ],
-    library: Annotated[Path | None, typer.Option(help="A folder of BVH or ASF/AMC takes.")] = None,
+    library: Annotated[Path | None, typer.Option(help="A folder of motion files.")] = None,
     labels: Annotated[
         Path | None,
         typer.Option(

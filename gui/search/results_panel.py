@@ -45,7 +45,7 @@ class ResultsPanel(Placeholder):
             self.show_hint("Reading the takes…")
         elif not self._bench.library:
             offer = "Choose a mocap folder…", lambda: self._bench.run("open_library")
-            self.show_hint("Drop a folder of BVH or ASF/AMC takes here to search in.", offer)
+            self.show_hint("Drop a folder of motion files here to search in.", offer)
         elif self._finder.busy:
             self.show_hint("Searching… A library is indexed the first time, and only then.")
         else:
