@@ -90,8 +90,10 @@ def main(folder):
         )
 
     state = space.state
-    took = seconds(lambda: save_movie(state.solver.scene, folder / "game.mp4", state.video.path, state.court))
-    report("Rendering the video beside 3D, 2240×720", f"{state.video.frame_count / took:.0f} frames/s")
+    took = seconds(
+        lambda: save_movie(state.solver.scene, folder / "game.mp4", state.video.path, state.court, 10)
+    )
+    report("Rendering the 21 s at 10 fps, video beside 3D, 2240×720", f"{took:.0f} s")
     window.close()
 
 

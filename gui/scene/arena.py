@@ -23,6 +23,8 @@ from .state import SceneState
 
 _SOLID_FROM_PIXELS_PER_METRE = 12
 _SOLID_IN_A_MOVING_CROWD_FROM = 90
+_TAGS_FROM = 16
+"""In pixels a metre. Tags would hide smaller figures."""
 _CROWD = 3
 _TRAIL_S, _TRAIL_POINTS = 1.5, 16
 _RING = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.linspace(0, 2 * np.pi, 25)]) * 0.5
@@ -51,8 +53,10 @@ class Arena(SkeletonPanel):
         self._selected: int | None = None
         self._distances: Floats = np.empty(0)
         self._pressed_at = QPointF()
+        self._shows_preview = False
         state.changed.connect(self._take_state)
-        for signal in (state.moved, state.previewed, state.bench.playhead.transport_changed):
+        state.previewed.connect(self._follow_preview)
+        for signal in (state.moved, state.bench.playhead.transport_changed):
             signal.connect(self._follow)
 
     def lens(self, size: QSize | None = None, frame: float | None = None) -> Lens:
@@ -104,7 +108,13 @@ class Arena(SkeletonPanel):
             self._court = state.court if scene and scene.on_court else None
             self.set_extra_lines(court_segments(self._court) if self._court else segments_of([]))
             self._frame_people()
-        self._follow()
+            self._follow()
+
+    def _follow_preview(self) -> None:
+        """Most hovering is over other windows than the playhead's, and changes nothing here."""
+        preview = self._state.preview
+        if self._shows_preview or (preview and preview.pose_on(self._state.frame) is not None):
+            self.update()
 
     def _frame_people(self) -> None:
         if self._solution:
@@ -149,9 +159,12 @@ class Arena(SkeletonPanel):
                 self._paint_figure(painter, figures[row], lens, pixel_ratio, colours)
             else:
                 paint_limbs(painter, figures[row], lens, colours)
-        if self._state.preview and (pose := self._state.preview.pose_on(frame)) is not None:
+        pose = self._state.preview.pose_on(frame) if self._state.preview else None
+        self._shows_preview = pose is not None
+        if pose is not None:
             self._paint_ghost(painter, pose, lens, pixel_ratio, _PREVIEW_RGB)
-        self._paint_tags(painter, lens, rows, frame)
+        tagged = [row for row in rows if scales[row] > _TAGS_FROM or scene.people[row] == self._selected]
+        self._paint_tags(painter, lens, tagged, frame)
 
     def _solid(self, scales: dict[int, float]) -> set[int]:
         """The rows to draw as lit solids. A crowd of them would hold up playback, or a drag."""

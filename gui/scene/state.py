@@ -139,8 +139,9 @@ class SceneState(QObject):
 
     def try_choices(self, choices: Choices | None) -> None:
         """Solve with these, which are not stored. None goes back to the stored ones."""
-        self.draft = choices
-        self._advance()
+        if choices != self.draft:
+            self.draft = choices
+            self._advance()
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode

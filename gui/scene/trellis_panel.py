@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...core.arrays import Floats
@@ -14,7 +14,7 @@ from ...core.trellis.trellis import TERMS
 from ..panels.skeleton.painting import paint_figure
 from ..panels.timeline.curve import CurveRow
 from ..panels.timeline.timeline import Timeline
-from ..widgets import column, describe_control, plain_label, row
+from ..widgets import column, describe_control, plain_label, plain_tip, row
 from .editor import Editor
 from .evidence_row import EvidenceRow
 from .state import SceneState
@@ -82,6 +82,9 @@ class TrellisPanel(QWidget):
         for signal in (state.changed, state.previewed, state.moved):
             signal.connect(self._follow)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._due.start()
+
     def _show_speed(self) -> None:
         solution, person = self._state.solver.solution, self._state.selected
         known = solution and person is not None and person in solution.scene.people
@@ -97,7 +100,9 @@ class TrellisPanel(QWidget):
             self._due.start()
 
     def _write_caption(self) -> None:
-        self.caption.setText(self._of_preview() or self._of_frame())
+        text, room = self._of_preview() or self._of_frame(), self.caption.contentsRect().width()
+        self.caption.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room))
+        self.caption.setToolTip(plain_tip(text))
 
     def _of_preview(self) -> str:
         preview, trellis = self._state.preview, self._state.trellis

@@ -39,6 +39,8 @@ class WeightsPanel(QWidget):
         )
         self.sliders = {term: QSlider(Qt.Orientation.Horizontal) for term in _TERMS}
         self._values = {term: plain_label(role="muted") for term in _TERMS}
+        # Or it would take a share of any width that the window gains.
+        self.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 32))
         grid = QGridLayout(self)
         grid.setContentsMargins(8, 6, 8, 6)
         grid.setVerticalSpacing(4)
