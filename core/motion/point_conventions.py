@@ -11,6 +11,7 @@ from ..geometry.body import (
     LEFT_ELBOW,
     LEFT_HIP,
     LEFT_WRIST,
+    MIRROR,
     NECK,
     PELVIS,
     RIGHT_ANKLE,
@@ -57,7 +58,7 @@ def interpret_points(points: Points, overrides: Overrides, path: Path) -> Take:
     up_axis = overrides.up_axis or _up_axis(sample[int(t_pose) :], leg, points.up_axis, own)
     body = found.body @ (TO_Z_UP[up_axis].T * np.float32(unit_m))
     if not own:
-        notes += _make_right_handed(body) + _put_on_floor(body)
+        notes += _make_right_handed(body, found.assumes_facing) + _put_on_floor(body)
     reading = Reading(
         found.title, unit_m, up_axis, t_pose, fps, file_fps or fps, notes, *points.chosen(), found.bridged
     )
@@ -75,8 +76,8 @@ def _up_axis(body: Floats, leg: float, expected: str, own: bool) -> str:
     return expected if own else next(iter(lying_along), axis)
 
 
-def _make_right_handed(body: Floats) -> tuple[str, ...]:
-    """Game engines and depth cameras give a mirror image, in which knees bend the wrong way."""
+def _make_right_handed(body: Floats, assumes_facing: bool) -> tuple[str, ...]:
+    """Knees bend the wrong way in a game engine's mirror image, and where a tracker confused the sides."""
     leftward = body[:, LEFT_HIP] - body[:, RIGHT_HIP]
     knees = bend_about(body[:, LEFT_HIP:].reshape(-1, 2, 3, 3), leftward)
     forward = unit(np.cross(leftward, body[:, NECK] - body[:, PELVIS]))
@@ -84,6 +85,9 @@ def _make_right_handed(body: Floats) -> tuple[str, ...]:
     reach = (forearms * forward[:, None]).sum(axis=-1).mean()
     if knees.mean() > 0 or (np.quantile(knees, 0.1) > _OVERSTRETCHED and reach > _BEHIND):
         return ()
+    if assumes_facing:
+        body[:] = body[:, MIRROR]
+        return ("the person seems to face away from the sensor, so left and right were swapped",)
     body[..., 0] *= -1
     return ("its axes are left-handed, so X was reversed",)
 

@@ -55,6 +55,8 @@ class Found:
     usual_fps: float
     notes: tuple[str, ...]
     bridged: Bools
+    assumes_facing: bool
+    """Whether it comes from a tracker that swaps the sides of someone whose back is turned."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class _Layout:
     """Empty to look for it by name."""
     head_is: str = "ears"
     fps: float = 30.0
+    assumes_facing: bool = False
 
 
 def find_body(points: Points, path: Path) -> Found:
@@ -93,8 +96,9 @@ def find_body(points: Points, path: Path) -> Found:
     notes = [] if head is not None else ["it has no head, so one is placed above the shoulders"]
     if hidden.any():
         notes.append(f"gaps in {max(hidden.mean(), 0.001):.1%} of the points were filled")
-    title, fps = (layout.title, layout.fps) if layout else ("Marker", _Layout.fps)
-    return Found(title, _whole_body(limbs, head, head_is), fps, tuple(notes), hidden.sum(axis=1) > 0)
+    layout = layout or _Layout("Marker", ())
+    body, bridged = _whole_body(limbs, head, head_is), hidden.sum(axis=1) > 0
+    return Found(layout.title, body, layout.fps, tuple(notes), bridged, layout.assumes_facing)
 
 
 def points_question(points: Points) -> Question:
@@ -144,7 +148,7 @@ def _likeliest_layout(points: Points, positions: Floats, marks: Landmarks) -> _L
 
 
 def _options(table: dict[str, object]) -> dict[str, Any]:
-    return {option: table[option] for option in ("head_is", "fps") if option in table}
+    return {option: table[option] for option in ("head_is", "fps", "assumes_facing") if option in table}
 
 
 def _misfit(layout: _Layout, positions: Floats, named: bool) -> float:

@@ -111,6 +111,7 @@ class Document:
         self._arrays: dict[tuple[int, int], Floats] = {}
         size = check_bytes(path, binary=True)
         self._whole: np.ndarray = np.memmap(path, np.uint8, "r")
+        self._binary: np.ndarray | None
         text, self._binary = self._chunks(size) if bytes(self._whole[:4]) == b"glTF" else (self._whole, None)
         if len(text) > MAX_MEGABYTES << 20:
             raise FileError(path, f"this is over the limit of {MAX_MEGABYTES} MB of text; export it as .glb")

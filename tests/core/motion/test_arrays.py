@@ -76,6 +76,12 @@ def test_a_cameras_or_an_engines_axes_give_a_person_on_the_floor_with_the_same_l
     assert "left-handed" in take.reading.summary()
 
 
+def test_a_kinect_that_saw_someones_back_has_its_sides_swapped(load):
+    array = laid_out("Kinect", 20)
+    swapped = array[:, np.r_[0:4, 8:12, 4:8, 16:20, 12:16]]
+    np.testing.assert_allclose(load(swapped).body()[:, 3:], TRUTH, atol=1e-5)
+
+
 def test_someone_who_lies_on_the_floor_stays_there(load):
     lying = laid_out()[:1].repeat(5, axis=0) @ TO_Z_UP["Y"]
     lying[..., 2] += 0.05 - lying[..., 2].min()
