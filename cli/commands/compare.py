@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -36,6 +37,7 @@ def command(
     person_b: Annotated[
         str | None, typer.Option(help="Who in B, by number or name; by default the first.")
     ] = None,
+    fps: Annotated[float | None, typer.Option(help="The rate of a keypoint file that has no video.")] = None,
     timing: Annotated[str, typer.Option(help=_choice("timing"))] = Options.timing,
     size: Annotated[str, typer.Option(help=_choice("size"))] = Options.size,
     heading: Annotated[str, typer.Option(help=_choice("heading"))] = Options.heading,
@@ -77,6 +79,7 @@ def command(
         takes = open_library(library, opened) if needed else None
     performances = []
     for side in sides:
+        side = replace(side, reading=side.reading._replace(fps=fps or side.reading.fps))
         with progress_bar(
             f"{'Reading' if is_motion(side.path) else 'Reconstructing'} {side.path.name}"
         ) as progress:

@@ -6,7 +6,7 @@ from ..errors import MotrellisError
 
 CHOICES = {
     "timing": {
-        "best": "Warp time, and leave out a lead-in",
+        "best": "Warp time, skip a lead-in",
         "whole": "Warp time, end to end",
         "none": "Keep both clocks",
     },

@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,12 +42,34 @@ def open_performance(
     library: Library | None = None,
     overrides: Overrides = AUTOMATIC,
     progress: Progress = no_progress,
+    *,
+    video: Path | None = None,
+    fps: float | None = None,
 ) -> Performance:
-    """`person` is a number or a name, by default the first. A video or a keypoint file is reconstructed."""
+    """`person` is a number or a name, by default the first. A video or a keypoint file is reconstructed.
+
+    A keypoint file goes with `video`, or with the one beside it. With neither, its rate is `fps`.
+    """
     if is_motion(path):
         return read_motion(path, person, overrides).within(frames)
-    tracks, size = open_tracks(path, frames, part_of(progress, 0, 60))
-    return reconstructed(path, tracks, size, frames, person, library, progress=part_of(progress, 60, 100))
+    if not path.exists():
+        raise FileError(path, "there is no such file")
+    notes: tuple[str, ...] = ()
+    if is_track_file(path):
+        video = video or video_beside(path)
+        with open_video(video) if video else nullcontext() as filmed:
+            tracks = read_tracks(path, filmed, fps=None if filmed else fps)
+        if not tracks.names:
+            raise FileError(path, "it holds boxes but no joints; give its video, or a file of keypoints")
+        if not (video or fps or path.suffix.lower() == ".npz"):
+            notes = ("it has no video beside it, so its frame rate is assumed",)
+    else:
+        from ..people.tracking import track_video  # The pose model takes a second to import.
+
+        video, tracks = path, track_video(path, frames=frames, progress=part_of(progress, 0, 60))
+    size = picture_size(video) if video else _size_around(tracks)
+    found = reconstructed(path, tracks, size, frames, person, library, progress=part_of(progress, 60, 100))
+    return replace(found, notes=notes)
 
 
 def read_motion(path: Path, person: int | str | None = None, overrides: Overrides = AUTOMATIC) -> Performance:
@@ -64,27 +87,12 @@ def read_motion(path: Path, person: int | str | None = None, overrides: Override
     return Performance.of_take(path, load_take(path, overrides))
 
 
-def open_tracks(path: Path, frames: FrameRange | None, progress: Progress) -> tuple[Tracks, Size]:
-    """The people of a video or a keypoint file, and the picture's size."""
-    if not path.exists():
-        raise FileError(path, "there is no such file")
-    if not is_track_file(path):
-        from ..people.tracking import track_video  # The pose model takes a second to import.
-
-        return track_video(path, frames=frames, progress=progress), picture_size(path)
-    tracks = read_tracks(path)
-    if not tracks.names:
-        raise FileError(path, "it holds boxes but no joints; give its video, or a file of keypoints")
-    video = video_beside(path)
-    return tracks, picture_size(video) if video else size_around(tracks)
-
-
 def picture_size(video: Path) -> Size:
     with open_video(video) as opened:
         return opened.size
 
 
-def size_around(tracks: Tracks) -> Size:
+def _size_around(tracks: Tracks) -> Size:
     """With no video, a picture that holds the people near its middle."""
     points = tracks.keypoints[..., :2][np.isfinite(tracks.keypoints[..., :2]).all(axis=-1)]
     width, height = np.percentile(points, [0.5, 99.5], axis=0).clip(0).sum(axis=0) if len(points) else (0, 0)

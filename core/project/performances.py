@@ -8,6 +8,7 @@ from ..comparison.performance import Performance
 from ..motion.take import Overrides
 from ..progress import Progress, no_progress, part_of
 from ..trellis.choices import Choices
+from .keypoint_readings import KeypointReading
 from .scene_inputs import SceneInputs
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class PerformanceInputs:
     scene: SceneInputs | None = None
     """For a video of the project: its boxes, corrections and court."""
     choices: Choices | None = None
+    reading: KeypointReading = KeypointReading()  # noqa: RUF009
 
     @classmethod
     def of(
@@ -41,14 +43,15 @@ class PerformanceInputs:
             inputs = replace(inputs, overrides=project.overrides.all().get(file, Overrides()))
         if path.resolve() in project.media.videos():
             return replace(inputs, scene=SceneInputs.of(project, path), choices=project.scene.choices(path))
-        return inputs
+        return replace(inputs, reading=KeypointReading.of(project, path))
 
     def open(self, library: "Library | None", progress: Progress = no_progress) -> Performance:
         # The reconstruction's libraries take a second to import.
         from ..comparison.sources import open_performance, picture_size, reconstructed
 
         if self.scene is None:
-            return open_performance(self.path, self.frames, self.person, library, self.overrides, progress)
+            own = self.path, self.frames, self.person, library, self.overrides, progress
+            return open_performance(*own, video=self.reading.video, fps=self.reading.fps)
         scene = replace(self.scene, frames=self.frames or self.scene.frames)
         calibration = scene.calibrate(part_of(progress, 0, 20))
         tracks = scene.track(calibration, part_of(progress, 20, 70))

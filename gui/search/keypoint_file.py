@@ -23,7 +23,7 @@ class KeypointFile:
     @classmethod
     def read(cls, path: Path, video: Path | None, fps: float | None) -> "KeypointFile":
         """With `video`, or else with the one beside the file. `fps` counts only if there is neither."""
-        video = video if video and video.exists() else video_beside(path)
+        video = video or video_beside(path)
         opened = open_video(video) if video else None
         try:
             tracks = read_tracks(path, opened, fps=None if opened else fps)

@@ -13,6 +13,7 @@ from ...core.motion.take import Overrides, Take
 from ...core.people.files import is_track_file
 from ...core.people.tracks import Box, Tracks
 from ...core.progress import Progress
+from ...core.project.keypoint_readings import KeypointReading, state_key
 from ...core.project.scene_inputs import SceneInputs
 from ...core.retrieval.query import Query
 from ...core.video.reader import Video
@@ -23,8 +24,6 @@ from .keypoint_file import KeypointFile
 
 TRACKED_WHOLE_SECONDS = 30
 """A longer video is tracked only within its marks."""
-
-_FILE_STATE = "keypoint files"
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,19 +159,17 @@ class Subject(QObject):
 
     def use_file(self, path: Path, video: Path | None = None, fps: float | None = None) -> None:
         """The video or the rate that was once given for this file is remembered."""
-        given = self._bench.project.state.get(_FILE_STATE) or {}
-        known = given.get(str(path), {})
-        video, fps = video or (Path(known["video"]) if known.get("video") else None), fps or known.get("fps")
+        known = KeypointReading.of(self._bench.project, path)
+        reading = KeypointReading(video or known.video, fps or known.fps)
 
         def show(file: KeypointFile) -> None:
             self._bench.project.query_take = path
-            reading = {"video": video and str(video), "fps": fps}
-            self._bench.remember(_FILE_STATE, {**given, str(path): reading})
+            self._bench.remember(state_key(path), reading.stored())
             self._replace(None, file)
 
         self._tracked = None
         self._bench.jobs.start(
-            "subject", f"Opening {path.name}", lambda _: KeypointFile.read(path, video, fps), show
+            "subject", f"Opening {path.name}", lambda _: KeypointFile.read(path, *reading), show
         )
 
     def follow_overrides(self) -> None:

@@ -157,5 +157,7 @@ def _opened(
         if each.inputs == inputs and each.library is library:
             return each
     performance = inputs.open(library, progress)
-    video = None if is_motion(path) else video_beside(path) if is_track_file(path) else path
+    video = None if is_motion(path) else path
+    if is_track_file(path):
+        video = inputs.reading.video or video_beside(path)
     return Opened(inputs, library, performance, open_video(video) if video else None)

@@ -26,6 +26,7 @@ class ErrorTables(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 56)
         self.figures = {measure: plain_label(role="heading") for measure in _FIGURES}
         tiles = []
         for measure, (title, _, tip) in _FIGURES.items():

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -25,7 +26,7 @@ def searched(window, path):
     return search
 
 
-def test_keypoints_alone_are_drawn_searched_and_reopened(window, search, demo, keypoints, monkeypatch):
+def test_keypoints_alone_are_drawn_searched_and_reopened(window, search, demo, keypoints, monkeypatch, cli):
     search = searched(window, keypoints)
     assert search.draw_panels(110)[0] != search.draw_panels(130)[0]
     assert not search.commands["box"].isEnabled()
@@ -38,6 +39,10 @@ def test_keypoints_alone_are_drawn_searched_and_reopened(window, search, demo, k
     search = window.view.workspace
     assert (search.subject.source, search.bench.playhead.marks) == (keypoints, (107, 155))
     assert search.bench.playhead.fps == pytest.approx(60)
+    for given in (("--project", project), ("--fps", 60)):
+        ranges = "--frames-a", "107:155", "--frames-b", "107:155"
+        printed = cli("compare", demo.with_name("query.npz"), keypoints, *ranges, *given, "--json").out
+        assert json.loads(printed)["speed_ratio"] == pytest.approx(2, abs=0.25)
 
     monkeypatch.setattr(dialogs, "ask_file", lambda *_: demo.with_name("query.mp4"))
     search.commands["choose_footage"].trigger()
