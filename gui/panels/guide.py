@@ -26,6 +26,7 @@ class GuideLine(QWidget):
         self.button = push_button("", lambda: self.advice.offer and self.advice.offer[1]())
         self.other_button = push_button("", lambda: self.advice.other_offer and self.advice.other_offer[1]())
         for button in (self.button, self.other_button):
+            describe_control(button, "Next step")
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         row(self.label, self.button, self.other_button, into=self)
         self.setContentsMargins(10, 0, 6, 0)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ..theme import Theme
-from ..widgets import column, plain_label, plain_title, push_button, row
+from ..widgets import column, describe_control, plain_label, plain_title, push_button, row
 
 Offer = tuple[str, Callable[[], object]]
 
@@ -21,6 +21,7 @@ class Placeholder(QStackedWidget):
         self._icon = plain_label()
         self._hint = plain_label(role="muted", wrap=True)
         self.button = push_button("", lambda: self._offered(), primary=True)
+        describe_control(self.button, "Next step")
         for label in (self._icon, self._hint):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(column(None, self._icon, self._hint, row(None, self.button, None), None, margin=12))
@@ -39,6 +40,7 @@ class Placeholder(QStackedWidget):
         self.button.setVisible(offer is not None)
         if offer:
             self.button.setText(plain_title(offer[0]))
+            describe_control(self.button, offer[0])
             self._offered = offer[1]
         self.setCurrentIndex(0)
 
