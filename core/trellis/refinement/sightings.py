@@ -20,6 +20,8 @@ BRIDGED_SECONDS = 1.0
 # A cut, or a track that changes bodies: in the person's apparent sizes, and in those a second.
 _LEAP, _FASTEST = 0.6, 8.0
 _CAMERA_LEAP_M = 2.0
+# The lifter overstates depth a little on motion that is unlike its training. Chosen on HumanEva `Train`.
+_DEPTH_TRUST = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Sighting:
 
     @cached_property
     def poses(self) -> Floats:
-        return self.lifted.poses @ self.axes
+        return (self.lifted.poses * (1, 1, _DEPTH_TRUST)) @ self.axes
 
     @cached_property
     def velocity(self) -> Floats:

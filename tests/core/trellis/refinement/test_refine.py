@@ -112,7 +112,8 @@ def test_two_people_do_not_share_a_volume_whatever_their_order():
     given = filmed([body, body + np.array([0.1, 0.15, 0])], BROADCAST)
     assert overlaps(*refine(*given, settings=Settings(volume=0)).positions).max() > 0.08
     parted = refine(*given).positions
-    assert overlaps(*parted).max() < 0.04
+    assert overlaps(*parted).max() < 0.05
+    assert np.median(overlaps(*parted).max(axis=(1, 2))) < 0.01
     np.testing.assert_allclose(refine(given[0][::-1], *given[1:]).positions[::-1], parted, atol=1e-6)
 
 
@@ -231,3 +232,12 @@ def test_it_can_be_cancelled():
 def test_an_unusable_weight_is_refused_by_name(weight):
     with pytest.raises(MotrellisError, match="feet weight"):
         Settings(feet=weight)
+
+
+def test_a_late_pan_past_several_people_is_not_taken_for_their_travel():
+    body = motion("punch", "throw overhead")
+    bodies = [body + np.array([x, y, 0]) for x, y in ((-2, 0), (0, 3), (2, -2), (1, 1))]
+    aims = np.interp(np.arange(len(body)), (len(body) - 45, len(body) - 15), (-1, 1))
+    cameras = [Camera.looking_at(BROADCAST.position, np.array([x, 0, 1]), 2200, SIZE) for x in aims]
+    found = refine(*filmed(bodies, cameras)[:3]).positions
+    assert max(abs(travel(each) - travel(body)) for each in found) < 0.3
