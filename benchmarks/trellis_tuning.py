@@ -1,6 +1,6 @@
 """Choose the trellis's weights on validation data: HumanEva's `Train`, and a game of CMU's validation takes.
 
-Give `published` or `trellis`. Each takes about two minutes.
+Give `published` or `trellis`. Each takes about a minute.
 """
 
 import sys
@@ -78,9 +78,10 @@ def main(method):
     figures = cache(lambda weights: validation.figures(Choices(method, weights=weights)))
     report("MPJPE / PA-MPJPE with the thesis's weights", described(figures(Weights())))
     best = tuned(lambda weights: figures(weights).mean(), Weights())
-    report(str(best), described(figures(best)))
+    report(f"best: {best}", described(figures(best)))
+    report(f"shipped: {Choices(method).shown_weights}", described(figures(Choices(method).shown_weights)))
     for ablation in ("top", "path", "unary"):
-        report(ABLATIONS[ablation], described(validation.figures(Choices(method, ablation, best))))
+        report(ABLATIONS[ablation], described(validation.figures(Choices(method, ablation))))
 
 
 if __name__ == "__main__":

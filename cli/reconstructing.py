@@ -40,14 +40,11 @@ def check_outputs(
     check_suffix(output, OUTPUT_FORMATS, "a scene")
     if paths and paths.resolve() == output.resolve():
         raise FileError(paths, "this is also the output; choose another name for the paths")
+    beside = [path for path in [video.with_suffix(".npz")] if is_track_file(path)]
     for path in filter(None, (output, paths)):
         if not path.parent.is_dir():
             raise FileError(path, f"there is no folder {path.parent}; create it or choose another")
-        refuse_input(path, [*given, *files_of(video), *_track_file(video.with_suffix(".npz"))])
-
-
-def _track_file(path: Path | None) -> list[Path]:
-    return [path] if path and is_track_file(path) else []
+        refuse_input(path, [*given, *files_of(video), *beside])
 
 
 def reconstruct_one(
@@ -59,7 +56,6 @@ def reconstruct_one(
     tracks: Path | None,
     boxes: Path | None,
     cameras: Path | None,
-    beside: Path | None,
     library: Path,
     overrides: Mapping[str, Overrides],
     library_state: str,
@@ -74,7 +70,6 @@ def reconstruct_one(
     inputs = [
         video,
         *filter(None, (tracks, boxes, cameras)),
-        *_track_file(beside),
         *map(takes.path, takes.takes),
     ]
     refuse_input(output, inputs)

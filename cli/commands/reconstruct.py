@@ -11,7 +11,6 @@ from ...core.batch.inputs import VIDEOS
 from ...core.court.export import CALIBRATION_FORMATS
 from ...core.errors import FileError, MotrellisError
 from ...core.motion.take import check_rate
-from ...core.people.corrections import Corrections
 from ...core.project.scene_inputs import SceneInputs
 from ...core.tables import number_readings
 from ...core.trellis.choices import ABLATIONS, METHODS, Choices, Weights
@@ -99,16 +98,13 @@ def command(
         folder = index.library.folder
 
         def plan(video: Path) -> "partial[Sequence[str]]":
-            bare = SceneInputs(video, [], Corrections(), None, None, None, [], use_paint=True)
-            stored = SceneInputs.of(opened, video) if opened else bare
-            beside = video.with_suffix(".npz")
+            stored = SceneInputs.of(opened, video)
             return partial(
                 reconstruct_one,
                 stored=replace(stored, frames=frame_range or stored.frames),
                 tracks=batch.companion(video, tracks, (".npz", ".json", ".csv")),
                 boxes=batch.companion(video, boxes, BOX_ENDINGS, shared=True),
                 cameras=batch.companion(video, cameras, CALIBRATION_FORMATS),
-                beside=beside if beside.is_file() and not tracks else None,
                 library=folder,
                 overrides=opened.overrides.all(folder) if opened else {},
                 library_state=index.library.state,

@@ -32,6 +32,8 @@ def read_calibration(path: Path, times: Floats, size: tuple[int, int] | None = N
         if own_size and size and own_size != size:
             sizes = "pictures of {} × {}, but the video's are {} × {}".format(*own_size, *size)
             raise FileError(path, f"it is for {sizes}; calibrate this video")
+    except json.JSONDecodeError as error:
+        raise FileError(path, f"this is not JSON ({error.msg}); {_REMEDY}", error.lineno) from error
     except (
         KeyError,
         TypeError,
@@ -41,8 +43,7 @@ def read_calibration(path: Path, times: Floats, size: tuple[int, int] | None = N
         zipfile.BadZipFile,
         zlib.error,
     ) as error:
-        line = getattr(error, "lineno", None)
-        raise FileError(path, f"this is not a calibration, or it is damaged; {_REMEDY}", line) from error
+        raise FileError(path, f"this is not a calibration, or it is damaged; {_REMEDY}") from error
     size = size or own_size
     if size is None:
         raise FileError(path, "it does not give the picture's size; give the video too")
@@ -51,15 +52,15 @@ def read_calibration(path: Path, times: Floats, size: tuple[int, int] | None = N
         if number not in range(len(times)):
             raise FileError(
                 path,
-                f"it has a frame {number}, but the video's are 0 to {len(times) - 1}; calibrate this video",
+                f"it has a frame {number:g}, but the video's are 0 to {len(times) - 1}; calibrate this video",
             )
         if number in frames:
-            raise FileError(path, f"frame {number} is there twice; keep one")
+            raise FileError(path, f"frame {number:g} is there twice; keep one")
         try:
             frames[int(number)] = _frame(fields, size)
         except (TypeError, ValueError, OverflowError) as error:
             raise FileError(
-                path, f"frame {number} is not a view of the floor from above it; {_REMEDY}"
+                path, f"frame {number:g} is not a view of the floor from above it; {_REMEDY}"
             ) from error
     if frames and max(frames) < len(times) - 1:
         raise FileError(
@@ -101,7 +102,7 @@ def _frame(fields: Mapping[str, Any], size: tuple[int, int]) -> FrameCalibration
 
 def _read_json(path: Path) -> tuple[_Frames, tuple[int, int] | None]:
     whole = json.loads(table_text(path))
-    records = [(each["frame"], each) for each in whole["frames"]]
+    records = [(float(each["frame"]), each) for each in whole["frames"]]
     return records, (int(whole["width"]), int(whole["height"])) if "width" in whole else None
 
 

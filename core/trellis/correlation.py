@@ -17,6 +17,7 @@ _LANES_AT_ONCE = 96
 _TEMPLATES_AT_ONCE = 384
 # Of this many neighbouring shifts only the best is kept: the others overlap it almost wholly.
 _CELL = 8
+_NONE = -1e30
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ def best_snippets(
     A snippet is scored in its best view, against the variant of the window that suits it best.
     """
     spans = index.spans([index.library.takes[take] for take in takes])
+    stops = np.cumsum(spans[:, 1] - spans[:, 0])
     batch = _TEMPLATES_AT_ONCE // len(windows[0])
     hits = []
     for first in range(0, len(windows), batch):
@@ -56,16 +58,12 @@ def best_snippets(
             lanes, offsets = np.divmod(window_codes[cells].astype(int), _CELL)
             block, cell = np.divmod(cells, len(window_scores) // len(blocks))
             rows = blocks[block] + cell * _CELL + offsets
-            kept = _apart(rows, length, count)
-            stops = np.cumsum(spans[:, 1] - spans[:, 0])
+            kept = _apart(rows, length, count, stops[-1])
             found = np.searchsorted(stops, rows[kept], side="right")
             starts = rows[kept] - np.append(0, stops)[found]
             view, variant = np.divmod(lanes[kept], len(window))
             hits.append(Hits(takes[found], starts, variant, view + views.start, window_scores[cells[kept]]))
     return hits
-
-
-_NONE = -1e30
 
 
 def _cells(
@@ -122,13 +120,14 @@ def _best_of_cells(responses: Floats, left: Ints, lengths: Ints) -> tuple[Floats
 
 
 @numba.njit(cache=True, nogil=True)
-def _apart(rows: Ints, length: int, count: int) -> Ints:
+def _apart(rows: Ints, length: int, count: int, row_count: int) -> Ints:
     """Going down `rows`, the first `count` that overlap none that was taken before."""
     kept, found = np.empty(count, np.int64), 0
-    taken = np.zeros(rows.max() + length, np.bool_)
+    taken = np.zeros(row_count, np.bool_)
     for number, row in enumerate(rows):
         if found < count and not (taken[row] or taken[row + length - 1]):
-            taken[row : row + length] = True
+            for covered in range(row, row + length):
+                taken[covered] = True
             kept[found] = number
             found += 1
     return kept[:found]

@@ -66,9 +66,10 @@ def _standardised(
         cos, sin = np.float32(np.cos(turns[n])), np.float32(np.sin(turns[n]))
         flip = np.float32(-1 if mirrored[n] else 1)
         legs = np.float32(1e-6)
-        for parent, child in bones:
-            if parent >= LEFT_HIP:
-                legs += np.sqrt(((poses[n, 0, child] - poses[n, 0, parent]) ** 2).sum())
+        for bone in range(len(bones)):
+            if bones[bone, 0] >= LEFT_HIP:
+                top, end = poses[n, 0, bones[bone, 0]], poses[n, 0, bones[bone, 1]]
+                legs += np.sqrt((end[0] - top[0]) ** 2 + (end[1] - top[1]) ** 2 + (end[2] - top[2]) ** 2)
         travel = np.float32(2 * _USUAL_LEG) / legs
         for t in range(poses.shape[1]):
             pose, out = poses[n, t], result[n, t]

@@ -71,7 +71,7 @@ def _moments(
     for n in range(len(poses)):
         cos = sin = one = whole = uu = uv = vv = uw = vw = ww = 0.0
         for t in range(poses.shape[1]):
-            pose, (dx, dy, dz) = poses[n, t], sight_lines[t]
+            pose, dx, dy, dz = poses[n, t], sight_lines[t, 0], sight_lines[t, 1], sight_lines[t, 2]
             x0 = y0 = z0 = 0.0
             for j in range(len(pose)):
                 x0 += anchors[t, j] * pose[j, 0]
@@ -87,8 +87,9 @@ def _moments(
                 whole += count * (x * x + y * y + z * z)
                 uu, uv, vv = uu + count * u * u, uv + count * u * v, vv + count * v * v
                 uw, vw, ww = uw + count * u * w, vw + count * v * w, ww + count * w * w
-        linear[n] = cos, sin, one
-        square[n, 0], square[n, 1], square[n, 2] = (-uu, -uv, -uw), (-uv, -vv, -vw), (-uw, -vw, whole - ww)
+        linear[n, 0], linear[n, 1], linear[n, 2] = cos, sin, one
+        square[n, 0, 0], square[n, 1, 1], square[n, 2, 2] = -uu, -vv, whole - ww
+        square[n, 0, 1], square[n, 0, 2], square[n, 1, 2] = -2 * uv, -2 * uw, -2 * vw
     return linear, square
 
 
