@@ -19,28 +19,28 @@ from motrellis.core.retrieval.library import Library
 from support import empty_user_folders, real_data, report
 
 CLUSTERS = Path(__file__).parents[1] / "tests/support/clusters.py"
-COURTS = ("nba_ind_nyk", "nba_phx_mil_10fps")
+COURT = "nba_phx_mil_10fps"
 
 
 def gather(folder):
-    """Two clips of one name, a file that is no video, two courts, and a small library."""
-    clips = sorted((real_data() / "video/queries").rglob("*.mp4"), key=lambda path: path.stat().st_size)
-    for day, clip in zip(("monday", "tuesday"), clips[len(clips) // 2 :], strict=False):
-        (folder / "videos" / day).mkdir(parents=True)
-        shutil.copy(clip, folder / "videos" / day / "clip.mp4")
+    """Clips of one name in two folders, a file that is no video, and a small library."""
+    for day, clip in {"monday": "sit_05", "tuesday": "run_01"}.items():
+        videos, courts = folder / "videos" / day, folder / "courts" / day
+        videos.mkdir(parents=True)
+        courts.mkdir(parents=True)
+        shutil.copy(real_data() / f"video/queries/{clip}.avi", videos / "clip.avi")
+        shutil.copy(real_data() / f"court/clips/{COURT}.mp4", courts)
+        shutil.copy(Path(__file__).parent / f"court_labels/{COURT}.clicks.csv", courts)
     (folder / "videos/bad.mp4").write_text("not a video")
     (folder / "library").mkdir()
     for take in find_takes(real_data() / "mocap/cmu")[::60]:
         shutil.copy(take, folder / "library")
-    (folder / "courts").mkdir()
-    for name in COURTS:
-        shutil.copy(next(real_data().rglob(f"{name}.mp4")), folder / "courts")
-        shutil.copy(Path(__file__).parent / f"court_labels/{name}.clicks.csv", folder / "courts")
 
 
 def results(name, folder, printed):
     """Every number and text that a run gave."""
     if name == "search":
+        assert '"matches"' in printed
         return {
             "lines": np.array(
                 [json.dumps(json.loads(line) | {"seconds": 0}) for line in printed.splitlines()]

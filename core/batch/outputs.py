@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-
-import pydantic
+from typing import NamedTuple
 
 from .inputs import spelling, whole
 from .journal import Journal
@@ -13,7 +12,7 @@ from .stamps import file_stamp
 RECORDS = ".motrellis-batch"
 
 
-class Made(pydantic.BaseModel):
+class Made(NamedTuple):
     source: str
     stamp: str
     files: dict[str, tuple[int, int] | None]
@@ -26,8 +25,9 @@ class OutputFolder:
         self._journal = Journal(self.records)
         self._made: dict[str, Made] = {}
         for name, record in self._journal.records.items():
-            with suppress(pydantic.ValidationError):
-                made = Made.model_validate(record)
+            with suppress(KeyError, TypeError, AttributeError):
+                files = {file: was and tuple(was) for file, was in record["files"].items()}
+                made = Made(str(record["source"]), record["stamp"], files)
                 if not any(Path(file).anchor or ".." in Path(file).parts for file in (name, *made.files)):
                     self._made[name] = made
         self._owners = {
@@ -85,7 +85,7 @@ class OutputFolder:
             if file not in made.files and file_stamp(self.folder / file) == was:
                 (self.folder / file).unlink(missing_ok=True)
         self._owners.update(dict.fromkeys(map(spelling, made.files), made.source))
-        self._journal.add(self._name(output), made.model_dump())
+        self._journal.add(self._name(output), made._asdict())
 
     def _name(self, output: Path) -> str:
         return output.relative_to(self.folder).as_posix()

@@ -143,3 +143,19 @@ def test_answers_outlast_an_interruption_unless_their_file_changed():
     write({"b": 20})
     assert [(each.value, earlier) for each, earlier in ask()] == [("1", True), ("20", False), ("3", False)]
     assert not any(earlier for _, earlier in ask())
+
+
+def test_a_rerun_removes_the_files_that_it_no_longer_makes_unless_they_were_edited():
+    def for_each(source, output, progress, people):
+        write({output.with_stem(f"{output.stem}-{person}"): person for person in people})
+        return []
+
+    def reconstruct(*people):
+        collection = Collection([Path("in")], TAKES, Path("out"), ".txt")
+        return list(collection.run(lambda source: partial(for_each, people=people), IN_PROCESS))
+
+    write({"in/a.bvh": ""})
+    reconstruct(1, 2, 3)
+    write({"out/a-3.txt": 333})
+    reconstruct(1)
+    assert outputs() == {"a-1.txt": 1, "a-3.txt": 333}
