@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .corrections import Corrections, Deletion, JointFix, Merge, Name, Split, Swap, covers
-from .tracks import Box, Tracks, boxes_around, keypoints_for
+from .tracks import Box, Tracks, keypoints_for, silhouette_boxes
 
 _FIX_SECONDS = 0.1
 """A fixed joint draws the same joint with it on the frames this near, less and less."""
@@ -128,5 +128,5 @@ def _fix(track: _Track, fix: JointFix, tracks: Tracks, fixed_frames: list[int]) 
     shift = np.array([fix.x, fix.y]) - track.keypoints[fix.frame, joints, :2].mean(axis=0)
     for frame in np.flatnonzero((shares > 0) & np.isfinite(track.boxes[:, 0])):
         track.keypoints[frame, joints, :2] += shares[frame] * shift
-        track.boxes[frame] = boxes_around(track.keypoints[frame])
+        track.boxes[frame] = silhouette_boxes(track.keypoints[frame], tracks.names)
     track.keypoints[fix.frame, joints, 2] = 1

@@ -97,7 +97,7 @@ class Moment:
         return found
 
     def _glances_round(self, own: Identity, claimed: list[Sighting]) -> list[Glance]:
-        """At others in the same clothes, who are the likeliest to be taken for this person, and to either side."""
+        """At others in the same clothes, who are most easily taken for this person, and to either side."""
         outlines = np.round([each.centre + each.shape for each in claimed])
         places = self._places(own, _LOOK_ALIKE_SIZES * own.size)
         nearest = np.min(

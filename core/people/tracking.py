@@ -27,7 +27,7 @@ from .observer import Observer
 from .pursuit import Pursuit
 from .sightings import Sighting
 from .sweeps import Sweeps
-from .tracks import Box, Tracks, boxes_around, load_tracks, save_tracks
+from .tracks import Box, Tracks, boxes_around, load_tracks, save_tracks, silhouette_boxes
 
 AUTOMATIC_PERSON = 1
 MOST_POSES = 10**7
@@ -154,7 +154,8 @@ def _boxed(
             sure = [claim.certainty for claim in course.values()]
             certainty[row] = np.interp(np.arange(video.frame_count), list(course), sure)
     tracks = _tracks(keypoints, video, frames)
-    return replace(tracks, certainty=np.where(np.isnan(tracks.boxes[..., 0]), np.nan, certainty))
+    certainty[np.isnan(tracks.boxes[..., 0])] = np.nan
+    return replace(tracks, boxes=silhouette_boxes(tracks.keypoints, NAMES), certainty=certainty)
 
 
 def _cleaned(poses: Mapping[int, Pose | Sighting], video: Video, skipped: Bools | None = None) -> Floats:

@@ -22,6 +22,10 @@ _STAND_INS = {
     "pelvis": (("left_hip", "right_hip"),),
 }
 
+# How far the body reaches past a keypoint, as a share of its height.
+_FLESH = ((("ear", "head"), 0.07), (("shoulder", "hip"), 0.045), (("pinky", "index", "thumb", "heel"), 0.01))
+_LIMB_FLESH = 0.025
+
 
 @dataclass(frozen=True)
 class Box:
@@ -112,6 +116,16 @@ def boxes_around(keypoints: Floats) -> Floats:
     high = np.fmax.reduce(keypoints[..., :2], axis=-2)
     margin = 0.05 * (high - low).max(axis=-1, keepdims=True)
     return np.concatenate([low - margin, high - low + 2 * margin], axis=-1)
+
+
+def silhouette_boxes(keypoints: Floats, names: Sequence[str]) -> Floats:
+    """Like `boxes_around`, but as tight as a person would draw them: a fingertip has less flesh than a hip."""
+    flesh = [next((share for parts, share in _FLESH if name.endswith(parts)), _LIMB_FLESH) for name in names]
+    points = keypoints[..., :2]
+    size = (np.fmax.reduce(points, axis=-2) - np.fmin.reduce(points, axis=-2)).max(axis=-1)
+    margins = size[..., None, None] * np.array(flesh, keypoints.dtype)[:, None]
+    low, high = np.fmin.reduce(points - margins, axis=-2), np.fmax.reduce(points + margins, axis=-2)
+    return np.concatenate([low, high - low], axis=-1)
 
 
 def save_tracks(tracks: Tracks, path: Path) -> None:

@@ -102,7 +102,7 @@ def test_only_what_follows_from_a_change_is_looked_at_again(game, monkeypatch, t
 
 def test_a_cancelled_run_goes_on_where_it_stopped(game):
     def cancel(done, total):
-        if done > total / 2 > 0:
+        if max(played.looked_at, default=0) > 30:
             raise Cancelled
 
     played = game(APART)

@@ -118,7 +118,7 @@ def test_a_box_outside_the_range_still_says_who_is_meant(kick, film):
 
 def test_a_cancelled_run_is_not_remembered_and_a_finished_one_is(kick, film, monkeypatch):
     def cancel(done, total):
-        if total > 7 and done > total / 2:
+        if total == 5 and done > 2:
             raise Cancelled
 
     path = film(kick[0][:7])
