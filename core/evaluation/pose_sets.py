@@ -23,12 +23,14 @@ from ..geometry.body import (
     JOINTS,
     LEFT_HIP,
 )
+from ..motion.formats.trc import read_trc
 from ..people.tracks import Tracks, boxes_around
 from ..progress import Progress, no_progress
 from .pose_scores import Errors, Motion, measure
 
 _HUMANEVA_ORDER = [14, 1, 0, *range(2, 14)]
-_HUMANEVA_FPS = 60
+_FPS = 60
+"""Of all three sets."""
 _HUMANEVA_SIZE = (640, 480)
 _LEG_BONES = np.array([bone for bone in BONES if bone[0] >= LEFT_HIP])
 _SOUND_BONE_M = 0.08
@@ -110,7 +112,7 @@ def humaneva(folder: Path, split: str = "Validate") -> Iterator[Clip]:
                         f"{name}|C{view + 1}",
                         f"C{view + 1}",
                         with_trunk(body),
-                        np.arange(len(body)) / _HUMANEVA_FPS,
+                        np.arange(len(body)) / _FPS,
                         np.ones(len(body), bool),
                         camera,
                         _HUMANEVA_SIZE,
@@ -150,15 +152,14 @@ def pose2sim(folder: Path) -> Iterator[Clip]:
 
 def _triangulated(path: Path) -> tuple[Floats, Floats]:
     """The body with Z up, and its times, from a TRC file that names joints as OpenPose does."""
-    lines = path.read_text().splitlines()
-    names = [name for name in lines[3].split("\t")[2:] if name]
-    markers = np.loadtxt(lines[5:], usecols=range(2, 2 + 3 * len(names))).reshape(-1, len(names), 3)
+    points = read_trc(path)
+    names, markers = points.names, points.positions
     body = np.full((len(markers), len(JOINTS), 3), np.nan)
     wanted = [joint[0].upper() + joint.split("_")[1].title() for joint in LIMB_JOINTS]
     body[:, LIMBS] = markers[:, [names.index(name) for name in wanted]]
     if "Nose" in names:
         body[:, HEAD] = markers[:, names.index("Nose")]
-    return with_trunk(body[..., [2, 0, 1]]), np.arange(len(body)) / float(lines[2].split()[0])
+    return with_trunk(body[..., [2, 0, 1]]), np.arange(len(body)) / (points.fps or _FPS)
 
 
 def _resected(points: Floats, pixels: Floats) -> Camera:
