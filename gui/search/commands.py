@@ -156,11 +156,11 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
         Action("evaluate", "Evaluate on a list of queries…", partial(_evaluate, workspace), "Search"),
         export(
             "export_match",
-            "Match as BVH, in its own timing…",
+            "Match, in its own timing…",
             partial(exports.export_match, False),
             keys=("Ctrl+E",),
         ),
-        export("export_warped", "Match as BVH, warped to the query…", partial(exports.export_match, True)),
+        export("export_warped", "Match, warped to the query…", partial(exports.export_match, True)),
         export(
             "export_panels",
             "The three panels as MP4 or GIF…",

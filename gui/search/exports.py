@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from ...core.geometry.timing import frames_at_even_times
+from ...core.motion.loading import WRITABLE_SUFFIXES
 from ...core.retrieval.snippet import export_match
 from .. import dialogs
 from ..workbench import Workbench
@@ -23,7 +24,8 @@ class Exports:
         library, match = self._finder.found.index.library, self._finder.current.match
         query = self._finder.found.query
         stem = f"{match.take} {'warped' if warped else f'{match.start}-{match.stop - 1}'}"
-        chosen = dialogs.ask_output(self._parent, "Export the match", stem, {"BVH": [".bvh"]})
+        kinds = {suffix[1:].upper(): [suffix] for suffix in WRITABLE_SUFFIXES}
+        chosen = dialogs.ask_output(self._parent, "Export the match", stem, kinds)
         if chosen:
             self._bench.write(chosen[0], lambda _: export_match(library, query, match, chosen[0], warped))
 
