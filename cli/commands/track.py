@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -109,7 +110,7 @@ def _track(
     detect: int | None,
     detector: str | None,
     court: Court | None,
-) -> list[str]:
+) -> Sequence[str]:
     read = [path for path in (source, boxes, cameras) if path]
     refuse_input(output, read)
     with open_video(source) as video:

@@ -19,8 +19,8 @@ class Trail:
 
     def __init__(self) -> None:
         self._frames: list[int] = []
-        self._centres = np.empty((0, 2))
-        self._motions = np.empty((0, 3, 3))
+        self._centres: Floats = np.empty((0, 2))
+        self._motions: Floats = np.empty((0, 3, 3))
 
     def add(self, frame: int, centre: Floats) -> None:
         self._frames = [*self._frames, frame][-_KEPT_PLACES:]

@@ -5,6 +5,7 @@ questions that the box changed reach the decoder and the network. A cancelled ru
 """
 
 import hashlib
+import math
 import os
 import queue
 from collections.abc import Callable, Sequence
@@ -28,7 +29,7 @@ from .sightings import Glance, Sighting, without
 from .tracks import Box
 
 _WORKERS = min(os.cpu_count() or 1, 8)
-_MOTION_WIDTH = 320
+_MOTION_WIDTH, _FEWEST_CORNERS = 320, 12
 
 
 class Observer:
@@ -91,28 +92,22 @@ class Observer:
 
     def camera_motion(self, source: int, target: int) -> Floats:
         """(3, 3): where the background's pixels go from one frame to another."""
-        key = _key("motion", source, np.array([target]))
+        key = _key("camera", source, np.array([target]))
         return self._asked(key, lambda: self._background_motion(source, target)).reshape(3, 3)
 
     def _background_motion(self, source: int, target: int) -> Floats:
         before, after = self._small(source), self._small(target)
         corners = cv2.goodFeaturesToTrack(before, 90, 0.001, _MOTION_WIDTH / 20)
-        if corners is None or len(corners) < 12:
-            return np.eye(3)
-        # A fast pan is further than the flow can reach from no guess.
-        shift, _ = cv2.phaseCorrelate(before.astype(np.float32), after.astype(np.float32))
-        guess = corners + np.array(shift, np.float32)
-        moved, found, _ = cv2.calcOpticalFlowPyrLK(
-            before, after, corners, guess, winSize=(13, 13), flags=cv2.OPTFLOW_USE_INITIAL_FLOW
-        )
-        kept = found.ravel() == 1
-        if kept.sum() < 12:
+        if corners is None or len(corners) < _FEWEST_CORNERS:
             return np.eye(3)
         scale = self.video.size[0] / before.shape[1]
-        matrix, agreeing = cv2.estimateAffinePartial2D(
-            corners[kept] * scale, moved[kept] * scale, ransacReprojThreshold=0.7 * scale
-        )
-        return np.eye(3) if matrix is None or agreeing.mean() < 0.35 else np.vstack([matrix, [0, 0, 1]])
+        motion = _flow_motion(before, after, np.asarray(corners), (0, 0), scale)
+        if motion is None:
+            # A fast pan is further than the flow reaches unaided. A larger shift is a pattern that repeats.
+            shift, _ = cv2.phaseCorrelate(before.astype(np.float32), after.astype(np.float32))
+            if math.hypot(*shift) < _MOTION_WIDTH / 4:
+                motion = _flow_motion(before, after, np.asarray(corners), shift, scale)
+        return np.eye(3) if motion is None else motion
 
     def _small_grey(self, frame: int) -> Picture:
         grey = cv2.cvtColor(self._picture(frame), cv2.COLOR_RGB2GRAY)
@@ -135,6 +130,21 @@ class Observer:
             return work(model)
         finally:
             self._idle_models.put(model)
+
+
+def _flow_motion(
+    before: Picture, after: Picture, corners: Floats, shift: Sequence[float], scale: float
+) -> Floats | None:
+    """The similarity that most corners agree on, in pixels `scale` times as many."""
+    guess, flags = corners + np.array(shift, np.float32), cv2.OPTFLOW_USE_INITIAL_FLOW
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, guess, winSize=(13, 13), flags=flags)
+    kept = found.ravel() == 1
+    if kept.sum() < _FEWEST_CORNERS:
+        return None
+    matrix, agreeing = cv2.estimateAffinePartial2D(
+        corners[kept] * scale, moved[kept] * scale, ransacReprojThreshold=0.7 * scale
+    )
+    return None if matrix is None or agreeing.mean() < 0.35 else np.vstack([matrix, [0, 0, 1]])
 
 
 def _key(kind: str, frame: int, *numbers: Floats) -> bytes:

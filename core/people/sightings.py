@@ -48,7 +48,7 @@ class Glance:
             cover = 1 - self._silhouettes(self.own, 2.4)
         else:
             cover = self._silhouettes(self.others, 1.25) * (1 - self._silhouettes(self.own, 1.15))
-        cover = cv2.resize(cv2.blur(cover, (3, 3)), crop.shape[:2])
+        cover = np.asarray(cv2.resize(cv2.blur(cover, (3, 3)), crop.shape[:2]), np.float32)
         ground = np.median(crop[::12, ::12].reshape(-1, 3), axis=0)
         flat = cv2.repeat(ground[None, None], *crop.shape[:2])
         return np.asarray(cv2.blendLinear(crop, flat, 1 - cover, cover))

@@ -59,7 +59,7 @@ class Sweeps:
 
     def follow(self, boxes: Sequence[Box]) -> dict[int, Course]:
         marked = {(box.frame, box.person) for box in boxes}
-        starting = []
+        starting: list[Box] = []
         for box in sorted(boxes, key=lambda box: (box.frame, box.person)):
             dense = {(box.frame - 1, box.person), (box.frame + 1, box.person)} <= marked
             (self._checks[box.frame] if dense else starting).append(box)

@@ -119,7 +119,7 @@ def boxes_around(keypoints: Floats) -> Floats:
 
 
 def silhouette_boxes(keypoints: Floats, names: Sequence[str]) -> Floats:
-    """Like `boxes_around`, but as tight as a person would draw them: a fingertip has less flesh than a hip."""
+    """Like `boxes_around`, but as tight as a user would draw: a fingertip has less flesh than a hip."""
     flesh = [next((share for parts, share in _FLESH if name.endswith(parts)), _LIMB_FLESH) for name in names]
     points = keypoints[..., :2]
     size = (np.fmax.reduce(points, axis=-2) - np.fmin.reduce(points, axis=-2)).max(axis=-1)
