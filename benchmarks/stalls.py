@@ -17,6 +17,8 @@ _NOTED_SECONDS = 0.05
 @dataclass
 class Stall:
     seconds: float
+    working: float
+    """The thread's own processor time, which says more than `seconds` on a busy machine."""
     step: str
     place: str
 
@@ -26,7 +28,7 @@ class StallWatch:
 
     def __init__(self):
         self.step, self.stalls = "start", []
-        self._beat, self._place = time.perf_counter(), ""
+        self.excuse()
         self._timer = QTimer(interval=_BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
@@ -34,21 +36,24 @@ class StallWatch:
 
     def excuse(self):
         """Forget the time since the last beat, which the script spent on itself."""
-        self._beat = time.perf_counter()
+        self._beat, self._worked, self._place = time.perf_counter(), time.thread_time(), ""
 
-    def report(self, title, worst=1):
+    def report(self, title, worst=15):
         stalls = sorted(self.stalls, key=lambda stall: -stall.seconds)
         longest = f"{1000 * stalls[0].seconds:.0f} ms, in {stalls[0].step}" if stalls else "under 50 ms"
         over = sum(stall.seconds > 0.1 for stall in stalls)
         report(f"{title}: longest stall", f"{longest}; {over} over 100 ms", "under 100 ms")
         for stall in stalls[:worst]:
-            print(f"{1000 * stall.seconds:5.0f} ms  {stall.step}: {stall.place}", file=sys.stderr)
+            times = f"{1000 * stall.seconds:5.0f} ms ({1000 * stall.working:.0f} working)"
+            print(f"{times}  {stall.step}: {stall.place}", file=sys.stderr)
 
     def _tick(self):
         now = time.perf_counter()
         if now - self._beat > _NOTED_SECONDS:
-            self.stalls.append(Stall(now - self._beat, self.step, self._place))
-        self._beat, self._place = now, ""
+            self.stalls.append(
+                Stall(now - self._beat, time.thread_time() - self._worked, self.step, self._place)
+            )
+        self.excuse()
 
     def _watch(self):
         while True:
