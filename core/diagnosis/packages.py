@@ -21,7 +21,6 @@ _MODULES = {
     "av": "av",
     _OPENCV: "cv2",
     "ai-edge-litert": "ai_edge_litert.interpreter",
-    "ezc3d": "ezc3d",
     "PySide6-Essentials": "PySide6.QtCore",
 }
 _IMPORTS = """
