@@ -22,6 +22,7 @@ _SEARCH_SECONDS = 0.2
 _RETURN_SECONDS, _RETURN_SECONDS_IN_COMPANY = 2.0, 6.0
 """How long a lost person is looked for. Later it may be a team-mate, unless those are followed too."""
 _RETURNED_CERTAINTY = 0.3
+_FURTHEST_PICTURES = 4
 _BYSTANDER_SECONDS, _BYSTANDER_SIZES = 0.45, 1.0
 
 
@@ -48,6 +49,10 @@ class Crowd:
         motion = self._camera_motion(previous, frame)
         for identity in everybody.values():
             identity.advance(motion, float(np.ptp(times)))
+        # A cut, or a long pan while somebody is lost, can carry them beyond any return.
+        for number, identity in list(everybody.items()):
+            if not np.abs(identity.centre).max() < _FURTHEST_PICTURES * max(self._observer.video.size):
+                del everybody[number], (self._bystanders if identity.bystander else self.people)[number]
         returning = [person for person, identity in self.people.items() if identity.unseen > BRIDGED_SECONDS]
 
         due = bool(np.ptp(times // _SEARCH_SECONDS))

@@ -84,7 +84,8 @@ def _weak_stretches(tracks: Tracks, person: int) -> Iterator[Doubt]:
             frame = start + int(certainty[start:stop].argmin())
             reason = f"{name} may be somebody else from here; check, and draw a box if so"
             yield Doubt(start, stop, (person,), "identity", reason, frame, 1 - 0.5 * float(certainty[frame]))
-    confidence = np.nan_to_num(tracks.keypoints[row, :, :, 2]).mean(axis=1)
+    confidences = tracks.keypoints[row, :, :, 2]
+    confidence = np.nansum(confidences, axis=1) / max(np.isfinite(confidences).any(axis=0).sum(), 1)
     for start, stop in _stretches(tracks.present(person) & (confidence < _CLEAR_CONFIDENCE), tracks):
         if tracks.times[stop - 1] - tracks.times[start] >= _UNCLEAR_SECONDS:
             reason = f"{name} is hidden or blurred, so the joints are a guess"

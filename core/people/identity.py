@@ -18,6 +18,7 @@ _COASTING_SECONDS = 0.6
 _GRIP_SECONDS, _FIRST_SECONDS = 0.25, 0.7
 _OTHER_CLOTHES, _OTHER_KIT = 0.55, 0.9
 """Unlikeness at which it is probably somebody else, and surely so. Turning round can reach the first."""
+_SIZES = (6.0, 20_000.0)
 _BODY_METRES = 1.9
 _FLOOR_SQUASH = 2.0
 """With no court, a pixel down the picture is taken for this many times the floor of one across."""
@@ -77,7 +78,7 @@ class Identity:
         """The velocity is the person's own: the camera's motion is applied apart from it."""
         self.trail.advance(camera_motion)
         before, beside = transform(camera_motion, self.centre + np.array([[0, 0], [1, 0]]))
-        self.size *= float(np.linalg.norm(beside - before))
+        self.size = float(np.clip(self.size * np.linalg.norm(beside - before), *_SIZES))
         self.centre = before + self._velocity * self.size * seconds
         kept = math.exp(-seconds / _COASTING_SECONDS) if self.unseen else 1
         self._velocity = self._velocity * kept

@@ -65,6 +65,16 @@ def test_a_jolt_of_the_camera_does_not_move_tracks_to_the_next_body(game, calibr
     assert all(keeps_to(played, tracks, body, body, np.r_[0:10, 13:20]) for body in range(3))
 
 
+def test_a_cut_that_carries_everybody_out_of_sight_ends_their_tracks(game):
+    played = game([own[:20] for own in APART])
+    floor = Camera.looking_at(np.array([0, -12, 5]), np.zeros(3), 600, SIZE).homography
+    views = [FrameCalibration(np.diag([zoom, zoom, 1]) @ floor) for zoom in [1e-3] * 6 + [1] * 7 + [1e6] * 7]
+    calibration = Calibration(views, [], SIZE, FPS, np.arange(20) / FPS)
+    tracks = track_video(played.path, [played.box(10, body) for body in range(3)], calibration=calibration)
+    assert all(keeps_to(played, tracks, body, body, np.r_[6:13]) for body in range(3))
+    assert np.isnan(tracks.boxes[:, 14:]).all()
+
+
 def test_two_boxes_on_one_body_give_one_track(game):
     played = game(APART)
     tracks = track_video(played.path, [played.box(9, 0, 1), played.box(9, 0, 2)], (0, 20))
