@@ -31,7 +31,7 @@ def accuracy(name, data, methods, library):
                 )
                 figure += f"; side to side {side:.1%}, to overhead {into:.1%}, from overhead {out:.1%}"
             report(f"{name}, {split}, {len(part.trials[method])} answers, {method}", figure)
-        if "synthesis" in methods:
+        if {"synthesis", DEFAULT_METHOD} <= set(methods):
             ratio = (1 - part.accuracy(DEFAULT_METHOD)) / (1 - part.accuracy("synthesis"))
             report(f"{name}, {split}, the default's error over synthesis's", f"{ratio:.2f}", "at most 0.5")
 

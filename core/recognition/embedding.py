@@ -9,6 +9,7 @@ from ..arrays import Floats, Ints, unit
 from ..features.encoder_model import Model, load_model
 from ..features.encoder_network import layer
 from ..features.lifting import lift
+from ..geometry.body import mirrored
 from ..geometry.timing import MATCH_FPS
 from ..geometry.view import View
 from ..progress import Progress
@@ -17,6 +18,8 @@ from .clips import Clip
 # Raise this when the code would describe a clip differently.
 _CODE_VERSION = 1
 _HARMONICS = 2
+# The network's state keeps detail that a description drops. At this gain the two vary about as much.
+_STATE_GAIN = 0.06
 # The polar angle of each ring of cameras, and how many stand on it. The encoder was trained on no
 # camera as high as the last ring, so its descriptions drift there; these examples teach how.
 _RINGS = ((80.0, 5), (50.0, 3), (15.0, 6))
@@ -34,12 +37,16 @@ class Embedding:
 
     @property
     def size(self) -> int:
-        return (_HARMONICS + 2) * len(self.model.weights["description.bias"])
+        return (_HARMONICS + 4) * sum(self.model.weights["description"].shape)
 
     def describe(self, clip: Clip, starts: Ints, length: int) -> Floats:
         """A row for the `length` samples from each of `starts`, each seen as a clip of its own."""
         assert clip.keypoints is not None
         return self._rows(clip.keypoints[np.arange(length)[:, None] + starts])
+
+    def mirror_image(self, clip: Clip) -> Floats:
+        assert clip.keypoints is not None
+        return self._rows(mirrored(clip.keypoints)[:, None])
 
     def reprojected(self, clips: Sequence[Clip], most: int, progress: Progress) -> list[Floats]:
         """For each clip, up to `most` rows: it is lifted to 3D, unless it is a take, and filmed again."""
@@ -64,16 +71,20 @@ class Embedding:
         return made
 
     def _rows(self, keypoints: Floats) -> Floats:
-        """For (samples, n, 15, 3): the mean description, its first harmonics in time, and its deviation."""
+        """For (samples, n, 15, 3): each number's mean, first harmonics in time, deviation and extremes."""
         states, seen = self.model.states(keypoints)
-        steps = unit(layer(self.model.weights, "description", states))
+        descriptions = unit(layer(self.model.weights, "description", states))
+        steps = np.concatenate([descriptions, _STATE_GAIN * states], axis=-1)
         counts = seen.sum(axis=0).clip(1)
         shares, times = (seen / counts)[..., None], ((seen.cumsum(axis=0) - 0.5) / counts)[..., None]
         mean = (shares * steps).sum(axis=0)
         waves = (np.sqrt(2) * np.cos(np.pi * (order + 1) * times) for order in range(_HARMONICS))
         changes = [(shares * wave * (steps - mean)).sum(axis=0) for wave in waves]
         deviation = np.sqrt((shares * (steps - mean) ** 2).sum(axis=0))
-        return np.hstack([mean, *changes, deviation], dtype=np.float32)
+        shown = np.where(seen[..., None], steps, mean)
+        return np.hstack(
+            [mean, *changes, deviation, shown.max(axis=0) / 2, shown.min(axis=0) / 2], dtype=np.float32
+        )
 
 
 def _lifted(keypoints: Floats) -> Floats:

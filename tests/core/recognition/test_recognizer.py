@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from motrellis.core.errors import Cancelled, FileError, MotrellisError
+from motrellis.core.geometry.body import mirrored
 from motrellis.core.geometry.view import View
 from motrellis.core.labels.intervals import overlap
 from motrellis.core.recognition.confusion import NOT_READ
@@ -53,6 +54,17 @@ def test_one_long_recording_of_no_action_teaches_what_not_to_propose(folder, mod
     other = Source(write_keypoints(tmp_path / "other.npz", performed(6, "turn", "walk")[0], View(80, 80)))
     assert model.propose(other, 0.3)
     assert not taught.propose(other, 0.3)
+
+
+def test_a_mirror_image_is_the_same_action_unless_it_has_a_name_of_its_own(folder, model, tmp_path):
+    def other_leg(person):
+        body = mirrored(action_body(person, "kick")) * [-1, -1, 1]
+        return Source(write_keypoints(tmp_path / f"{person}.npz", body, FRONT))
+
+    assert model.predict(other_leg(9)).action == "kick"
+    both = train([*examples_in(folder), *(Example(other_leg(person), "left") for person in range(4))]).model
+    scores = both.predict(other_leg(9)).scores
+    assert scores["left"] > 0.8 > 0.15 > scores["kick"]
 
 
 def test_a_misfiled_example_shows_in_the_held_out_matrix(folder, tmp_path):
