@@ -7,8 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from ..core.court.template import COURT_NAMES, load_court
 from ..core.diagnosis.graphics import has_display
+from ..core.progress import Progress
 from .faults import catch_faults
+from .project_view import WORKSPACES, workspace_class
 from .window import Window
 
 _SWITCH_SECONDS = 0.0005
@@ -27,8 +30,25 @@ def run_window(paths: list[str]) -> int:
     collect_garbage_on_this_thread(application)
     window.show()
     application.processEvents()
-    QTimer.singleShot(0, window, lambda: window.opener.start([Path(path) for path in paths]))
+    start(window, [Path(path) for path in paths])
     return application.exec()
+
+
+def start(window: Window, paths: list[Path]) -> None:
+    """The workspaces and their courts take a second to load, during which the window should answer."""
+
+    def load(progress: Progress) -> None:
+        for name in WORKSPACES:
+            workspace_class(name)
+        for name in COURT_NAMES:
+            load_court(name)
+
+    def begin(outcome: object) -> None:
+        # What the libraries made lives for good, and would only slow every full collection.
+        gc.freeze()
+        window.opener.start(paths)
+
+    window.jobs.start("open", "Starting", load, begin, begin)
 
 
 def _obstacle(paths: list[str]) -> str:

@@ -28,6 +28,12 @@ WORKSPACES = {
 """Names and icons. The workspace NAME is the class NAMEWorkspace in `gui/name/workspace.py`."""
 
 
+def workspace_class(name: str) -> type[Workspace]:
+    module = importlib.import_module(f".{name.lower()}.workspace", __package__)
+    found: type[Workspace] = getattr(module, f"{name}Workspace")
+    return found
+
+
 class ProjectView(QWidget):
     workspace_changed = Signal()
 
@@ -117,8 +123,7 @@ class ProjectView(QWidget):
 
     def built(self, name: str) -> Workspace:
         if name not in self._built:
-            module = importlib.import_module(f".{name.lower()}.workspace", __package__)
-            self._built[name] = getattr(module, f"{name}Workspace")(self.bench)
+            self._built[name] = workspace_class(name)(self.bench)
             self._stack.addWidget(self._built[name])
         return self._built[name]
 

@@ -160,7 +160,8 @@ class Workbench(QObject):
         previous, self.video = self.video, video
         self.video_changed.emit()
         if previous:
-            previous.close()
+            # Closing waits for any frame that is being decoded.
+            self.jobs.start(f"close {id(previous)}", "", lambda progress: previous.close(), lasting=True)
 
     def _take_library(self, library: "Library") -> None:
         self.project.library = library.folder

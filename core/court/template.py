@@ -1,6 +1,7 @@
 """A court: its named landmarks and lines, in metres from the centre spot, with X along its length."""
 
 import difflib
+import functools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -92,11 +93,19 @@ class Court:
 def load_court(name_or_path: str | Path, size: tuple[float, float] | None = None) -> Court:
     """A built-in court by name, or a template file. `size` (metres) resizes an adjustable one."""
     name = str(name_or_path).strip().lower()
-    path = RESOURCES / "courts" / f"{name}.json" if name in COURT_NAMES else Path(name_or_path)
+    if name in COURT_NAMES:
+        return _built_in(name, None if size is None else (size[0], size[1]))
+    path = Path(name_or_path)
     if not path.is_file():
         raise MotrellisError(
             f"There is no court '{name_or_path}'. Give one of {', '.join(COURT_NAMES)}, or a template file."
         )
+    return _parse(read_text(path), path, size)
+
+
+@functools.lru_cache(maxsize=32)
+def _built_in(name: str, size: tuple[float, float] | None) -> Court:
+    path = RESOURCES / "courts" / f"{name}.json"
     return _parse(read_text(path), path, size)
 
 
