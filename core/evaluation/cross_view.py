@@ -86,7 +86,7 @@ def evaluate_cross_view(
     progress: Progress = no_progress,
 ) -> Report:
     """Only `subjects` are tested, or else all. A clip in which the encoder has nobody counts as wrong."""
-    pool, shots = library and Pool(library), data.shots
+    pool, shots = Pool(library) if library else None, data.shots
     check_library(methods, pool)
     _check(data, library, subjects)
     wanted = any(each.trains_on_keypoints for each in methods), any(each.words for each in methods)

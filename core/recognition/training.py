@@ -41,7 +41,7 @@ def train(
     progress: Progress = no_progress,
 ) -> Training:
     """`library` is the unlabelled mocap of the methods that need it. Examples that fail are skipped."""
-    chosen, pool = find_method(method), library and Pool(library)
+    chosen, pool = find_method(method), Pool(library) if library else None
     check_library([chosen], pool)
     _check_examples(examples)
     read, clips, skipped = _read(examples, chosen, part_of(progress, 0, 60))

@@ -81,14 +81,14 @@ class Correspondences:
                 paired = (source >= 0) & (target >= 0)
                 counts = tally(source[paired], target[paired], (count, count))
                 totals = counts.sum(axis=1)
-                yield diags_array(1 / totals.clip(1)) @ counts + diags_array(np.float32(totals == 0))
+                yield diags_array(1 / totals.clip(1)) @ counts + diags_array((totals == 0).astype(np.float32))
 
 
 def _follow(surface: Surface, view: View, points: Ints) -> tuple[Floats, Bools, Bools]:
     """The fields of `Correspondences` for one view of (stretches, n) points."""
     seen, visible = surface.seen_from(view)
     stretch = np.arange(len(points))[:, None]
-    in_view = visible.reshape(len(points), LENGTH, POINT_COUNT).all(axis=1)
+    in_view = np.asarray(visible.reshape(len(points), LENGTH, POINT_COUNT).all(axis=1))
     near = neighbours(_NEIGHBOURHOOD_M)[points]
     usable = in_view[stretch[..., None], near]
     followed = np.take_along_axis(near, usable.argmax(axis=-1)[..., None], axis=-1)[..., 0]

@@ -12,7 +12,7 @@ from ...core.geometry.timing import MATCH_FPS
 from ...core.labels.clock import Clock
 from ...core.video.reader import IMAGE_SUFFIXES, VIDEO_SUFFIXES, Video, open_video
 from .. import dialogs
-from ..jobs import failure_text
+from ..faults import failure_text
 from ..panels.placeholder import Placeholder
 from ..panels.skeleton.panel import SkeletonPanel
 from ..panels.video.panel import VideoPanel

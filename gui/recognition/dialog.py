@@ -14,7 +14,8 @@ from ...core.project.examples import ProjectSources
 from ...core.recognition.examples import CLIPS, Example, Source, examples_in
 from ...core.recognition.methods import METHODS, MODEL_SUFFIX
 from .. import dialogs
-from ..jobs import Result, failure_text
+from ..faults import failure_text
+from ..jobs import Result
 from ..notices import JobsIndicator, NoticeBar
 from ..panels.placeholder import Placeholder
 from ..widgets import choice, column, describe_control, plain_label, push_button, row
@@ -48,7 +49,8 @@ class RecognitionDialog(QDialog):
         )
         titles = {method.title: name for name, method in METHODS.items()}
         self.method = choice("Method", titles, "The methods with mocap learn from this project's library")
-        self.person = QSpinBox(maximum=9999, specialValueText="first")
+        self.person = QSpinBox(maximum=9999)
+        self.person.setSpecialValueText("first")
         describe_control(self.person, "Person", "Who is meant in a video that has several people")
         self.threshold = QDoubleSpinBox(maximum=1, singleStep=0.05)
         describe_control(self.threshold, "Least score", "Lower it to miss fewer intervals, and reject more")

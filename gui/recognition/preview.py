@@ -12,8 +12,8 @@ from ...core.geometry.body import BONES, SIDE_COLOURS, SIDES
 from ...core.geometry.timing import MATCH_FPS
 from ...core.progress import Progress
 from ...core.recognition.examples import Source
+from ..faults import failure_text
 from ..images import to_image
-from ..jobs import failure_text
 from ..widgets import describe_control
 from ..workbench import Workbench
 
@@ -92,7 +92,7 @@ def _pictures(source: Source, progress: Progress) -> list[QImage]:
 def _filmed(path: Path, frames: list[int], progress: Progress) -> list[QImage]:
     from ...core.video.reader import open_video
 
-    pictures, wanted = {}, set(frames)
+    pictures, wanted = dict[int, QImage](), set(frames)
     with open_video(path) as video:
         width = min(_SIDE_PX, video.size[0])
         for frame, picture in enumerate(video.frames(frames[0], frames[-1] + 1, width=width), frames[0]):
