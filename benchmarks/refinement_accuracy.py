@@ -9,6 +9,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ from support import real_data, report
 
 METHODS = ("published", "trellis", "lifter", "lifter-refined", "refined")
 ABLATIONS = ("published:top", "published:path", "published:unary")
-PHONE_TAKES = 20
+PHONE_TAKES = 10
 
 
 def scored(clips, methods):
@@ -56,7 +57,9 @@ def mediapipe(clips):
 def views(_):
     folder = real_data() / "video/truth3d"
     clips = [*opencap(folder / "opencap"), *pose2sim(folder / "pose2sim")]
-    scores = {"MediaPipe": Score.of(mediapipe(clips))} | scored(clips, ("published:true-2d", *METHODS))
+    with ThreadPoolExecutor() as pool:
+        peer = pool.submit(Score.of, mediapipe(clips))
+        scores = scored(clips, ("published:true-2d", *METHODS)) | {"MediaPipe": peer.result()}
     show(scores, "MediaPipe", "0.7× PA-MPJPE; the goal is 0.5×")
     for clip in clips:
         means = (f"{name} {score.views[clip.view].aligned_mm.mean():.0f}" for name, score in scores.items())

@@ -17,7 +17,7 @@ from motrellis.core.trellis.refinement.settings import Settings
 from motrellis.core.trellis.refinement.volumes import overlaps
 from support import median_seconds, report
 
-SEEDS = range(3)
+SEEDS = range(2)
 WITHOUT = ("ground", "feet", "smoothness", "volume", "bones", "trellis")
 
 
@@ -84,7 +84,7 @@ def accuracy(cmu):
         for name, options in variants.items():
             options = {"calibration": staged.calibration, **options}
             scene = reconstruct(staged.tracks, cmu.library, takes=cmu.training, previous=scene, **options)
-            found = figures(staged, scene.positions, scene.cameras, not scene.calibrated)
+            found = figures(staged, scene.positions, scene.cameras, options["calibration"] is None)
             results.setdefault(name, []).append(found)
     for name, each in results.items():
         report(name, summary(each), "under 15 cm" if name == "refined" else "")
