@@ -1,8 +1,6 @@
 """What the functions share: paths as text, and libraries and projects by their paths."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from ..core.batch.executor import open_executor
@@ -36,15 +34,6 @@ def open_library(
 
             open_index(library, progress, load_feature(features), executor=executor)
     return library
-
-
-@contextmanager
-def reading(project: PathLike | None) -> Iterator[Project | None]:
-    if project is None:
-        yield None
-    else:
-        with Project.open(Path(project), read_only=True) as opened:
-            yield opened
 
 
 def library_of(given: Library | PathLike | None, project: Project | None = None) -> Library | None:

@@ -6,8 +6,9 @@ from ..core.comparison import comparison
 from ..core.comparison.options import Options
 from ..core.progress import Progress, no_progress, part_of
 from ..core.project.performances import PerformanceInputs
+from ..core.project.project import reading_project
 from ..core.retrieval.library import Library
-from .common import Frames, PathLike, checked, library_of, reading
+from .common import Frames, PathLike, checked, library_of
 
 
 def compare(
@@ -26,7 +27,7 @@ def compare(
     Each is a take, a scene's .npz, or a video or keypoint file, which is reconstructed with `library`.
     `frames` and `people` have an entry for each.
     """
-    with reading(project) as opened:
+    with reading_project(project) as opened:
         takes = library_of(library, opened)
         first, second = (
             PerformanceInputs.of(opened, Path(path), checked(frames[side]), people[side]).open(

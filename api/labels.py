@@ -7,7 +7,7 @@ from ..core.labels import agreement, files
 from ..core.labels.catalogue import NO_TAKES, Catalogue
 from ..core.labels.labelset import LabelSet
 from ..core.progress import Progress, no_progress
-from ..core.project.project import SUFFIX, Project
+from ..core.project.project import Project, is_project
 from ..core.recognition.suggestions import Suggestion
 from ..core.retrieval.library import Library
 from .common import PathLike, library_of, needed_library
@@ -21,7 +21,7 @@ def load_labels(
     With the `library`, times become the rows of its takes. The result's `notices` say what was assumed.
     """
     path, takes = Path(path), _catalogue(library)
-    if path.suffix.casefold() != SUFFIX:
+    if not is_project(path):
         return files.read_labels(path, takes)
     with Project.open(path, read_only=True) as project:
         store = project.labels

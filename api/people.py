@@ -11,16 +11,16 @@ from ..core.court.propagation.calibration import Calibration
 from ..core.court.template import Court, load_court
 from ..core.errors import MotrellisError
 from ..core.people.boxes import read_boxes
-from ..core.people.corrections import Corrections
 from ..core.people.files import read_tracks, write_tracks
 from ..core.people.tracks import Box, Tracks
 from ..core.progress import Progress, no_progress, part_of
+from ..core.project.project import reading_project
 from ..core.project.scene_inputs import SceneInputs
 from ..core.retrieval.library import Library
 from ..core.trellis.choices import Choices
 from ..core.trellis.scene import Scene
 from ..core.video.reader import open_video
-from .common import Frames, PathLike, checked, needed_library, reading
+from .common import Frames, PathLike, checked, needed_library
 
 
 def track(
@@ -65,7 +65,7 @@ def calibrate(
     """
     from ..core.court.propagation.calibrate import calibrate_video
 
-    with reading(project) as opened:
+    with reading_project(project) as opened:
         template = _court(court) if court else opened and opened.court.template(Path(video))
         clicks = clicks or (opened.court.clicks(Path(video)) if opened else ())
     if not template or not clicks:
@@ -100,7 +100,7 @@ def reconstruct(
     from ..core.project.reconstructing import scene_of
 
     inputs = _inputs(Path(video), project, boxes, frames)
-    with reading(project) as opened:
+    with reading_project(project) as opened:
         takes = needed_library(library, opened)
         choices = choices or (opened.scene.choices(Path(video), takes.folder) if opened else Choices())
     return scene_of(
@@ -134,8 +134,8 @@ def _court(court: Court | PathLike) -> Court:
 def _inputs(
     video: Path, project: PathLike | None, boxes: Sequence[Box] | PathLike, frames: Frames | None
 ) -> SceneInputs:
-    with reading(project) as opened:
+    with reading_project(project) as opened:
         inputs = SceneInputs.of(opened, video)
     if marked := boxes_of(boxes, video):
-        inputs = replace(inputs, boxes=marked, corrections=Corrections(), packed_tracks=None)
+        inputs = inputs.with_boxes(marked)
     return replace(inputs, frames=checked(frames) or inputs.frames)

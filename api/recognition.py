@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..core.files import check_output
 from ..core.progress import Progress, no_progress
 from ..core.recognition import model_file, training
 from ..core.recognition.examples import Source, examples_in
@@ -26,6 +27,7 @@ def train_recognizer(
     """
     if output:
         model_file.check_model_name(Path(output))
+        check_output(Path(output))
     trained = training.train(examples_in(Path(examples)), method, library_of(library), progress)
     if output:
         model_file.save_model(trained.model, Path(output))

@@ -11,14 +11,10 @@ from ..core.labels.clock import RATES, is_rate
 from ..core.labels.files import read_labels
 from ..core.labels.intervals import Interval
 from ..core.labels.labelset import LabelSet
-from ..core.project.project import SUFFIX, Project
+from ..core.project.project import Project, is_project, reading_project
 from ..core.retrieval.library import Library
 from .console import warn
-from .libraries import open_library, reading_project
-
-
-def is_project(path: Path) -> bool:
-    return path.suffix.casefold() == SUFFIX
+from .libraries import open_library
 
 
 @dataclass(frozen=True)

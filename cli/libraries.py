@@ -1,7 +1,5 @@
 """What the commands that use a library share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -16,15 +14,6 @@ from ..core.retrieval.library import Library
 from .console import printable, progress_bar, warn
 
 FeaturesOption = Annotated[str, typer.Option("--features", help=f"One of: {', '.join(FEATURES)}.")]
-
-
-@contextmanager
-def reading_project(path: Path | None) -> Iterator[Project | None]:
-    if path is None:
-        yield None
-    else:
-        with Project.open(path, read_only=True) as project:
-            yield project
 
 
 def open_library(folder: Path | None, project: Project | None, executor: Executor | None = None) -> Library:

@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ..core.batch.stamps import files_of
-from ..core.court.export import check_suffix
 from ..core.errors import FileError, MotrellisError
-from ..core.files import refuse_input
+from ..core.files import check_output, check_suffix, refuse_input
 from ..core.motion.take import Overrides
 from ..core.people.files import is_track_file
 from ..core.progress import Progress, part_of
@@ -30,7 +29,7 @@ OUTPUT_FORMATS = (*SCENE_SUFFIXES, *OUTPUT_SUFFIXES)
 def check_outputs(
     output: Path | None, paths: Path | None, style: str, video: Path, given: list[Path]
 ) -> None:
-    """Before minutes of work, not after. With many videos there is no one `output`."""
+    """With many videos there is no one `output`."""
     if style not in MOVIE_STYLES:
         raise MotrellisError(f"there is no style {style!r}; choose from {', '.join(MOVIE_STYLES)}")
     if paths:
@@ -42,9 +41,7 @@ def check_outputs(
         raise FileError(paths, "this is also the output; choose another name for the paths")
     beside = [path for path in [video.with_suffix(".npz")] if is_track_file(path)]
     for path in filter(None, (output, paths)):
-        if not path.parent.is_dir():
-            raise FileError(path, f"there is no folder {path.parent}; create it or choose another")
-        refuse_input(path, [*given, *files_of(video), *beside])
+        check_output(path, [*given, *files_of(video), *beside])
 
 
 def reconstruct_one(

@@ -11,6 +11,7 @@ from ..core.motion.take import Overrides
 from ..core.people.boxes import read_boxes
 from ..core.people.tracks import Box
 from ..core.progress import Progress, no_progress, part_of
+from ..core.project.project import reading_project
 from ..core.project.search_request import SearchRequest
 from ..core.retrieval.index import Index, shared_index
 from ..core.retrieval.query import Query
@@ -19,7 +20,6 @@ from ..core.retrieval.search import load_kernels
 from ..core.retrieval.snippet import export_match
 from ..core.video.reader import VIDEO_SUFFIXES, find_images, open_video
 from .console import printable
-from .libraries import reading_project
 
 
 @dataclass(frozen=True)

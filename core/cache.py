@@ -1,5 +1,6 @@
 """The user's folders, and the size limit on results that can be recomputed."""
 
+import hashlib
 import os
 import shutil
 import time
@@ -24,6 +25,11 @@ def data_folder() -> Path:
 def download_folder() -> Path:
     """Downloads are never trimmed, because projects refer to them."""
     return _made(root() / "downloads")
+
+
+def key_of(*parts: object) -> str:
+    """A key for `entry`, from values whose `repr` says all about them: not from arrays, but their bytes."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
 def entry(kind: str, key: str) -> Path:

@@ -1,10 +1,10 @@
-"""Safe writing, fingerprints, text, and the package's own resources."""
+"""Safe writing, walking folders, fingerprints, text, and the package's own resources."""
 
 import hashlib
 import logging
 import os
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,11 +24,7 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
 
     Refuses to replace any of `inputs`, so that an export cannot destroy its own source.
     """
-    refuse_input(path, inputs)
-    if path.is_dir():
-        raise FileError(path, "this is a folder; give a file name")
-    if not path.parent.is_dir():
-        raise FileError(path, f"the folder {path.parent} does not exist; create it or choose another")
+    check_output(path, inputs)
     partial = path.with_name(f".partial-{uuid.uuid4().hex[:12]}{path.suffix}")
     try:
         yield partial
@@ -43,9 +39,38 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Whether `replacing` would refuse it. Commands ask before minutes of work, not after."""
+    refuse_input(path, inputs)
+    if path.is_dir():
+        raise FileError(path, "this is a folder; give a file name")
+    if not path.parent.is_dir():
+        raise FileError(path, f"the folder {path.parent} does not exist; create it or choose another")
+
+
+def check_suffix(path: Path, suffixes: Collection[str], what: str) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise FileError(path, f"give a name that ends in {' or '.join(suffixes)} for {what}")
+
+
 def refuse_input(path: Path, inputs: Iterable[Path]) -> None:
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
         raise FileError(path, "this is also an input; choose another name for the output")
+
+
+def walk(
+    folder: Path, unreadable: Callable[[OSError], None] | None = None, follow_links: bool = True
+) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder once, with its files' names, in order. Hidden ones are passed over."""
+    visited = set()
+    for parent, folders, files in os.walk(folder, onerror=unreadable, followlinks=follow_links):
+        real = os.path.realpath(parent)
+        if real in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield Path(parent), sorted(name for name in files if not name.startswith("."))
 
 
 def fingerprint(path: Path) -> str:

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -7,31 +8,26 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from ...core.batch.companions import CLICK_ENDINGS, TRACK_ENDINGS
 from ...core.batch.inputs import VIDEOS
 from ...core.batch.stamps import files_of
 from ...core.court.clicks import Click, read_clicks
-from ...core.court.export import (
-    CALIBRATION_FORMATS,
-    calibration_json,
-    check_suffix,
-    export_calibration,
-    export_paths,
-)
+from ...core.court.export import CALIBRATION_FORMATS, calibration_json, export_calibration, export_paths
 from ...core.court.export_video import export_video
 from ...core.court.propagation.calibrate import calibrate_video
 from ...core.court.propagation.calibration import Calibration
 from ...core.court.template import COURT_NAMES, Court, load_court
 from ...core.errors import FileError, MotrellisError
-from ...core.files import refuse_input
+from ...core.files import check_output, check_suffix
 from ...core.people.files import read_tracks
-from ...core.people.tracks import Box, Tracks
+from ...core.people.tracks import Tracks
 from ...core.progress import Progress, part_of
-from ...core.project.project import Project
+from ...core.project.project import Project, reading_project
+from ...core.project.scene_inputs import SceneInputs
 from ...core.video.reader import open_video
 from ...core.video.writer import OUTPUT_SUFFIXES
 from ..batch import AgainOption, Batch, ClusterOption, ToOption, WorkersOption, is_many
 from ..console import print_result, progress_bar, warn
-from ..libraries import reading_project
 
 
 def command(
@@ -54,7 +50,7 @@ def command(
             "Or a folder with one for each video."
         ),
     ] = None,
-    project: Annotated[Path | None, typer.Option(help="Take the court, clicks and boxes from here.")] = None,
+    project: Annotated[Path | None, typer.Option(help="Take the court, clicks and people from here.")] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help=".json, .csv or .npz, or a folder. By default, JSON is printed."),
@@ -103,17 +99,15 @@ def command(
 
         def plan(video: Path) -> "partial[Sequence[str]]":
             template = named or _court(None, size, opened.court.template(video) if opened else None)
-            own_clicks = (
-                batch.companion(video, clicks, (".clicks.csv", ".csv"), shared=True) if batch else clicks
-            )
+            own_clicks = batch.companion(video, clicks, CLICK_ENDINGS, shared=True) if batch else clicks
             return partial(
                 _calibrate,
                 template=template,
                 clicks=read_clicks(own_clicks, template) if own_clicks else _stored(video, opened),
                 paint=paint,
                 extras={what: path.name if many else str(path.absolute()) for what, path in extras.items()},
-                tracks=batch.companion(video, tracks, (".npz", ".json", ".txt")) if batch else tracks,
-                boxes=opened.search.boxes(video) if opened and paths else [],
+                tracks=batch.companion(video, tracks, TRACK_ENDINGS) if batch else tracks,
+                stored=SceneInputs.of(opened if paths else None, video),
             )
 
         if batch:
@@ -135,11 +129,11 @@ def _calibrate(
     paint: bool,
     extras: dict[str, str],
     tracks: Path | None,
-    boxes: list[Box],
+    stored: SceneInputs,
 ) -> Sequence[str]:
     """Each of `extras` is a whole path, or an ending for the name of `output`."""
     steps = (part_of(progress, step, step + 1, 1 + len(extras)) for step in range(1 + len(extras)))
-    players = _players(video, tracks, boxes, next(steps)) if "paths" in extras else None
+    players = _read_players(tracks, video) if tracks and "paths" in extras else None
     calibration = calibrate_video(video, template, clicks, next(steps), use_paint=paint)
     if output is None:
         print_result(calibration_json(calibration, template).rstrip("\n"))
@@ -149,13 +143,9 @@ def _calibrate(
         path = output.with_suffix(f".{name}") if output and not Path(name).is_absolute() else Path(name)
         if what != "paths":
             export_video(video, calibration, template, path, what, next(steps), [video])
-        elif players and players.frame_count == len(calibration.frames):
+        else:
+            players = players or replace(stored, video=video).track(calibration, next(steps))
             export_paths(calibration, players.people, players.boxes, path, [video])
-        elif players:
-            raise MotrellisError(
-                f"The tracks have {players.frame_count} frames and the video has {len(calibration.frames)}. "
-                "Track this video."
-            )
     return _remarks(calibration)
 
 
@@ -190,7 +180,6 @@ def _stored(video: Path, project: Project | None) -> list[Click]:
 
 
 def _check_outputs(output: Path | None, extras: dict[str, Path], inputs: list[Path], many: bool) -> None:
-    """Before minutes of work, not after."""
     wanted = [(output, CALIBRATION_FORMATS, "a calibration")] if output else []
     for what, path in extras.items():
         wanted.append((path, (".csv",), "paths") if what == "paths" else (path, OUTPUT_SUFFIXES, "a video"))
@@ -201,21 +190,16 @@ def _check_outputs(output: Path | None, extras: dict[str, Path], inputs: list[Pa
             raise FileError(
                 path, f"with many videos, give only an ending for their names, such as {path.name}"
             )
-        if not path.parent.is_dir():
-            raise FileError(path, f"there is no folder {path.parent}; create it or choose another")
         if path.resolve() in taken:
             raise FileError(path, "this is also an input or another output; choose another name")
-        refuse_input(path, [] if many else inputs)
+        if not many:
+            check_output(path, inputs)
         taken.add(path.resolve())
 
 
-def _players(video: Path, tracks: Path | None, boxes: list[Box], progress: Progress) -> Tracks:
-    if tracks is not None:
-        with open_video(video) as opened:
-            return read_tracks(tracks, opened)
-    from ...core.people.tracking import track_video  # The pose model's runtime is slow to import.
-
-    return track_video(video, boxes, progress=progress)
+def _read_players(path: Path, video: Path) -> Tracks:
+    with open_video(video) as opened:
+        return read_tracks(path, opened)
 
 
 def _remarks(calibration: Calibration) -> list[str]:

@@ -8,14 +8,24 @@ import typer
 from ...core.comparison.comparison import MEASURES, Comparison, compare
 from ...core.comparison.metric import learn_from_folder
 from ...core.comparison.options import CHOICES, Options
-from ...core.comparison.report import TABLES, check_output, record, remarks, save_comparison, summary, table
+from ...core.comparison.report import (
+    TABLES,
+    check_report_name,
+    record,
+    remarks,
+    save_comparison,
+    summary,
+    table,
+)
 from ...core.comparison.sources import is_motion, parse_person
 from ...core.errors import MotrellisError
-from ...core.files import refuse_input
+from ...core.files import check_output
+from ...core.motion.take import check_rate
 from ...core.project.performances import PerformanceInputs
+from ...core.project.project import reading_project
 from ..columns import aligned
 from ..console import printable, progress_bar
-from ..libraries import open_library, reading_project
+from ..libraries import open_library
 from ..ranges import parse_range
 from ..repetitions import ActorsOption, RepetitionsOption, actor_list
 
@@ -59,11 +69,13 @@ def command(
 ) -> None:
     """Align an attempt with a reference, and measure how and where it differs."""
     options, names = Options(timing, size, heading, mirror), actor_list(actors, repetitions)
+    if fps is not None:
+        check_rate(fps)
     if by not in TABLES:
         raise MotrellisError(f"there is no table by {by!r}; choose from {', '.join(TABLES)}")
     if output:
-        check_output(output)
-        refuse_input(output, [reference, attempt])
+        check_report_name(output)
+        check_output(output, [reference, attempt])
     with reading_project(project) as opened:
         sides = [
             PerformanceInputs.of(

@@ -8,10 +8,11 @@ from ...core.errors import EXPECTED_FAILURES, describe
 from ...core.features.choices import DEFAULT_FEATURE, load_feature
 from ...core.geometry.timing import MATCH_FPS
 from ...core.motion.loading import is_take
+from ...core.project.project import reading_project
 from ...core.retrieval.index import Index
 from ..batch import ClusterOption, WorkersOption, tally
 from ..console import printable
-from ..libraries import FeaturesOption, index_library, reading_project
+from ..libraries import FeaturesOption, index_library
 
 
 def command(

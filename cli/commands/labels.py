@@ -10,10 +10,10 @@ from ...core.labels.actions import folded_name
 from ...core.labels.agreement import DEFAULT_IOU, ActionAgreement, Agreement, compare
 from ...core.labels.files import WRITABLE, write_labels
 from ...core.labels.labelset import LabelSet
-from ...core.project.project import Project
+from ...core.project.project import Project, is_project
 from ...core.recognition.suggestions import COLUMNS, Order, write_suggestions
 from ..console import printable, progress_bar, warn
-from ..label_sources import is_project, label_sources
+from ..label_sources import label_sources
 
 command = typer.Typer(help="Convert, compare and extend action labels.", no_args_is_help=True)
 

@@ -6,16 +6,17 @@ import typer
 
 from ...core.batch.inputs import find_inputs
 from ...core.errors import EXPECTED_FAILURES, FileError, MotrellisError, describe
+from ...core.files import check_output
 from ...core.progress import part_of
 from ...core.project.examples import ProjectSources
+from ...core.project.project import is_project, reading_project
 from ...core.recognition.examples import CLIPS, Example, Source, examples_in
 from ...core.recognition.methods import DEFAULT_METHOD, METHODS, find_method
 from ...core.recognition.suggestions import COLUMNS, check_table_name, write_suggestions
 from ...core.tables import write_table
 from ..columns import aligned
 from ..console import printable, progress_bar, warn
-from ..label_sources import is_project
-from ..libraries import open_library, reading_project
+from ..libraries import open_library
 from ..ranges import FramesOption, parse_range
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ def train(
 
     needs_library = find_method(method).needs_library
     check_model_name(output)
+    check_output(output)
     found = _examples(examples, project, annotator, person)
     with reading_project(examples if examples and is_project(examples) else project) as opened:
         takes = open_library(library, opened) if needs_library and (library or opened) else None
@@ -170,6 +172,7 @@ def _load(model: Path, output: Path | None) -> "Recognizer":
 
     if output:
         check_table_name(output)
+        check_output(output)
     return load_model(model)
 
 

@@ -6,17 +6,17 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from ...core.batch.companions import BOX_ENDINGS
+from ...core.batch.companions import BOX_ENDINGS, CAMERA_ENDINGS, TRACK_ENDINGS
 from ...core.batch.inputs import VIDEOS
-from ...core.court.export import CALIBRATION_FORMATS
 from ...core.errors import FileError, MotrellisError
 from ...core.motion.take import check_rate
+from ...core.project.project import reading_project
 from ...core.project.scene_inputs import SceneInputs
 from ...core.tables import number_readings
 from ...core.trellis.choices import ABLATIONS, METHODS, Choices, Weights
 from ...core.trellis.refinement.settings import Settings
 from ..batch import AgainOption, Batch, ClusterOption, ToOption, WorkersOption
-from ..libraries import index_library, reading_project
+from ..libraries import index_library
 from ..ranges import FramesOption, parse_range
 from ..reconstructing import OUTPUT_FORMATS, check_outputs, reconstruct_one
 
@@ -102,9 +102,9 @@ def command(
             return partial(
                 reconstruct_one,
                 stored=replace(stored, frames=frame_range or stored.frames),
-                tracks=batch.companion(video, tracks, (".npz", ".json", ".csv")),
+                tracks=batch.companion(video, tracks, TRACK_ENDINGS),
                 boxes=batch.companion(video, boxes, BOX_ENDINGS, shared=True),
-                cameras=batch.companion(video, cameras, CALIBRATION_FORMATS),
+                cameras=batch.companion(video, cameras, CAMERA_ENDINGS),
                 library=folder,
                 overrides=opened.overrides.all(folder) if opened else {},
                 library_state=index.library.state,

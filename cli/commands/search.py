@@ -16,13 +16,14 @@ from ...core.batch.inputs import inputs_in
 from ...core.batch.stamps import anywhere
 from ...core.errors import EXPECTED_FAILURES, FileError, MotrellisError, describe
 from ...core.features.choices import DEFAULT_FEATURE
+from ...core.project.project import reading_project
 from ...core.project.search_request import QUERIES, SearchRequest
 from ...core.retrieval.index import share_index
 from ...core.retrieval.search import load_kernels
 from ...core.video.reader import VIDEO_SUFFIXES, find_images
 from ..batch import AgainOption, ClusterOption, WorkersOption, tally
 from ..console import print_result, progress_bar
-from ..libraries import FeaturesOption, index_library, reading_project
+from ..libraries import FeaturesOption, index_library
 from ..ranges import FramesOption, parse_range
 from ..searching import IndexName, Output, answer
 
@@ -68,7 +69,8 @@ def command(
         ),
     ] = None,
     export: Annotated[
-        Path | None, typer.Option(metavar="OUT.bvh", help="Write the best match of one query.")
+        Path | None,
+        typer.Option(metavar="OUT.glb", help="Write the best match of one query, in any motion format."),
     ] = None,
     warp: Annotated[
         bool, typer.Option("--warp", help="Export in the query's timing, not the take's own.")

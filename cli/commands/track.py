@@ -7,23 +7,24 @@ from typing import Annotated
 import typer
 
 from ...core.batch.collection import Work
+from ...core.batch.companions import BOX_ENDINGS, CAMERA_ENDINGS
 from ...core.batch.inputs import VIDEOS
 from ...core.court.calibration_file import read_calibration
-from ...core.court.export import check_suffix
 from ...core.court.template import COURT_NAMES, Court, load_court
 from ...core.errors import FileError, MotrellisError
-from ...core.files import refuse_input
+from ...core.files import check_output, check_suffix, refuse_input
 from ...core.labels.intervals import from_mask
 from ...core.people.boxes import read_boxes
+from ...core.people.checklist import checklist
 from ...core.people.detection import DEFAULT_DETECTOR, find_people
-from ...core.people.doubts import doubts
+from ...core.people.doubts import Doubt
 from ...core.people.files import WRITTEN_TRACK_SUFFIXES, write_tracks
 from ...core.people.tracks import Tracks
 from ...core.progress import Progress, part_of
+from ...core.project.project import reading_project
 from ...core.project.scene_inputs import SceneInputs
 from ...core.video.reader import open_video
 from ..batch import AgainOption, Batch, ClusterOption, ToOption, WorkersOption
-from ..libraries import reading_project
 from ..ranges import FramesOption, parse_range
 
 _LISTED_STRETCHES, _LISTED_DOUBTS = 6, 10
@@ -79,18 +80,15 @@ def command(
         batch = Batch(videos, VIDEOS, output, WRITTEN_TRACK_SUFFIXES, to)
         if not batch.many:
             check_suffix(output, WRITTEN_TRACK_SUFFIXES, "tracks")
-            if not output.parent.is_dir():
-                raise FileError(
-                    output, f"the folder {output.parent} does not exist; create it or choose another"
-                )
+            check_output(output)
 
         def plan(source: Path) -> Work:
             inputs = SceneInputs.of(opened, source)
             return partial(
                 _track,
                 inputs=replace(inputs, frames=frame_range or inputs.frames),
-                boxes=batch.companion(source, boxes, (".boxes.csv", ".csv", ".txt", ".xml"), shared=True),
-                cameras=batch.companion(source, cameras, (".cameras.json", ".json", ".npz", ".csv")),
+                boxes=batch.companion(source, boxes, BOX_ENDINGS, shared=True),
+                cameras=batch.companion(source, cameras, CAMERA_ENDINGS),
                 detect=detect,
                 detector=detector,
                 court=template,
@@ -111,10 +109,17 @@ def _track(
     detector: str | None,
     court: Court | None,
 ) -> Sequence[str]:
+    from ...core.people.tracking import tracks_beside  # The pose model's runtime is slow to import.
+
     read = [path for path in (source, boxes, cameras) if path]
-    refuse_input(output, read)
     with open_video(source) as video:
-        marked = read_boxes(boxes, video) if boxes else inputs.boxes
+        inputs = inputs.with_boxes(read_boxes(boxes, video)) if boxes else inputs
+        marked = inputs.boxes
+        # Written back cut or corrected, the file beside the video would lose frames or be corrected twice.
+        unmarked = not (marked or inputs.packed_tracks or detect is not None)
+        if unmarked and (inputs.frames or inputs.corrections.steps) and tracks_beside(video):
+            read.append(source.with_suffix(".npz"))
+        refuse_input(output, read)
         calibration = read_calibration(cameras, video.times, video.size) if cameras else None
     calibration = calibration or inputs.calibrate(part_of(progress, 0, 20))
     if detect is not None:
@@ -141,7 +146,8 @@ def _track(
         remedy = "draw the boxes round whole people" if marked else "mark the person with --boxes"
         raise FileError(source, f"nobody was found; {remedy}")
     write_tracks(tracks, output, read, video.size)
-    return [_summary(tracks, person) for person in tracks.people] + _worst_doubts(tracks)
+    found = checklist(tracks, marked, calibration, court or inputs.court)
+    return [_summary(tracks, person) for person in tracks.people] + _worst_doubts(found)
 
 
 def _summary(tracks: Tracks, person: int) -> str:
@@ -154,9 +160,9 @@ def _summary(tracks: Tracks, person: int) -> str:
     return f"{name}: {present.sum()} of {tracks.frame_count} frames ({listed}{more})"
 
 
-def _worst_doubts(tracks: Tracks) -> list[str]:
+def _worst_doubts(doubts: list[Doubt]) -> list[str]:
     """Losses are left out, since each person's line shows them."""
-    found = [doubt for doubt in doubts(tracks) if doubt.kind != "lost" and doubt.severity >= _WORTH_LISTING]
-    worst = sorted(found, key=lambda doubt: -doubt.severity)[:_LISTED_DOUBTS]
-    lines = [f"Frames {doubt.start}:{doubt.stop}: {doubt.reason}" for doubt in found if doubt in worst]
+    found = [doubt for doubt in doubts if doubt.kind != "lost" and doubt.severity >= _WORTH_LISTING]
+    worst = found[:_LISTED_DOUBTS]
+    lines = [f"Frames {doubt.start}:{doubt.stop}: {doubt.reason}" for doubt in worst]
     return lines + [f"The window lists {len(found) - len(worst)} more doubts"] * (len(found) > len(worst))

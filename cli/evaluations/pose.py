@@ -12,9 +12,10 @@ from ...core.evaluation.pose_methods import DEFAULT_METHODS, find_methods
 from ...core.evaluation.pose_report import heading, record, table, write_report
 from ...core.evaluation.pose_run import Report, evaluate, evaluate_estimates, own_clip
 from ...core.evaluation.pose_sets import find_sets
+from ...core.project.project import reading_project
 from ..columns import aligned
 from ..console import printable, progress_bar, warn
-from ..libraries import open_library, reading_project
+from ..libraries import open_library
 from ..repetitions import ActorsOption, RepetitionsOption, actor_list
 
 

@@ -11,9 +11,10 @@ from ...core.evaluation.v3dr_protocols import PROTOCOLS
 from ...core.evaluation.v3dr_report import Report
 from ...core.evaluation.v3dr_run import evaluate_list
 from ...core.features.choices import DEFAULT_FEATURE, load_feature
+from ...core.project.project import is_project
 from ..columns import aligned
 from ..console import printable, progress_bar, warn
-from ..label_sources import is_project, label_sources
+from ..label_sources import label_sources
 from ..libraries import FeaturesOption
 
 

@@ -8,6 +8,9 @@ from .inputs import names_of, spelling
 from .outputs import OutputFolder
 
 BOX_ENDINGS = (".boxes.csv", ".csv", ".txt", ".xml", ".json")
+CLICK_ENDINGS = (".clicks.csv", ".csv")
+CAMERA_ENDINGS = (".cameras.json", ".json", ".npz", ".csv")
+TRACK_ENDINGS = (".tracks.npz", ".npz", ".json", ".csv", ".txt", ".xml")
 
 
 class Companions:

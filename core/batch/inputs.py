@@ -3,10 +3,11 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..files import walk
 from ..motion.loading import takes_among
 from ..video.reader import IMAGE_SUFFIXES, VIDEO_SUFFIXES
 
@@ -36,21 +37,6 @@ def _takes(folder: Path, files: list[Path]) -> list[Path]:
 
 VIDEOS = Kind("videos", _videos)
 TAKES = Kind("takes", _takes)
-
-
-def walk(
-    folder: Path, unreadable: Callable[[OSError], None] | None = None
-) -> Iterator[tuple[Path, list[str]]]:
-    """Each folder once, with its files' names, in order. Hidden ones are passed over."""
-    visited = set()
-    for parent, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
-        real = os.path.realpath(parent)
-        if real in visited:
-            folders.clear()
-            continue
-        visited.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield Path(parent), sorted(name for name in files if not name.startswith("."))
 
 
 def inputs_in(path: Path, kind: Kind) -> list[Path]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import EXPECTED_FAILURES
+from ..files import walk
 from ..motion.loading import take_files
-from .inputs import walk
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..errors import FileError
 from ..geometry.body import HEAD, NECK, mirrored
-from ..geometry.timing import MATCH_FPS, interpolate
+from ..geometry.timing import interpolate, mean_rate
 from ..motion.take import Take
 from .distances import complete
 from .posture import with_trunk
@@ -46,7 +46,7 @@ class Performance:
 
     @property
     def fps(self) -> float:
-        return (len(self.times) - 1) / self.duration if self.duration else MATCH_FPS
+        return mean_rate(self.times)
 
     @cached_property
     def present(self) -> Bools:

@@ -89,7 +89,7 @@ def remarks(comparison: Comparison) -> list[str]:
     return [*found, *comparison.reference.remarks(), *comparison.attempt.remarks()]
 
 
-def check_output(path: Path) -> None:
+def check_report_name(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise FileError(path, f"a comparison is written as {' or '.join(SUFFIXES)}; change the suffix")
 
@@ -98,7 +98,7 @@ def save_comparison(
     comparison: Comparison, path: Path, name: str = "joints", worst: int = 5, inputs: Iterable[Path] = ()
 ) -> None:
     """A CSV file holds the table of that name, and a JSON file holds everything."""
-    check_output(path)
+    check_report_name(path)
     inputs = [comparison.reference.source, comparison.attempt.source, *inputs]
     if path.suffix.lower() == ".csv":
         write_table(path, *table(comparison, name, worst), inputs)

@@ -1,7 +1,5 @@
 """A performance from any kind of file: a take, an exported scene, a video or a keypoint file."""
 
-import zipfile
-import zlib
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -9,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from ..array_files import open_arrays
 from ..court.propagation.calibration import Calibration
 from ..errors import FileError, MotrellisError
 from ..geometry.body import JOINTS
 from ..motion.loading import AUTOMATIC, TAKE_SUFFIXES, load_take
 from ..motion.take import Overrides, check_rate
 from ..people.files import is_track_file, read_tracks, video_beside
-from ..people.tracks import MAX_TRACK_FILE_BYTES, Tracks
+from ..people.tracks import MAX_TRACK_FILE_GB, Tracks
 from ..progress import Progress, no_progress, part_of
 from ..retrieval.library import Library
 from ..retrieval.query import FrameRange
@@ -156,11 +155,10 @@ def _number(who: int | str | None, people: Sequence[int], labels: Sequence[str])
 
 def _person_of_scene(path: Path, who: int | str | None) -> Performance | None:
     """None if the file is a take's, with no axis for the people."""
+    wanted = "positions (people, frames, joints, 3), names, and fps or rising times"
+    damaged = f"it is damaged, or it does not hold {wanted}; export it again"
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_TRACK_FILE_BYTES:
-                raise FileError(path, "it unpacks to over 8 GB; export fewer people or frames")
-        with np.load(path, allow_pickle=False) as arrays:
+        with open_arrays(path, MAX_TRACK_FILE_GB, damaged) as arrays:
             if "positions" not in arrays or (positions := arrays["positions"]).ndim != 4:
                 return None
             names = arrays["names"].tolist()
@@ -182,7 +180,4 @@ def _person_of_scene(path: Path, who: int | str | None) -> Performance | None:
         raise
     except MotrellisError as error:
         raise FileError(path, str(error)) from error
-    except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, KeyError, IndexError, EOFError) as error:
-        wanted = "positions (people, frames, joints, 3), names, and fps or rising times"
-        raise FileError(path, f"it is damaged, or it does not hold {wanted}; export it again") from error
     return Performance(path, body, times.astype(float))

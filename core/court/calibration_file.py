@@ -1,24 +1,26 @@
 """Reading a calibration back from the JSON, CSV or npz that `export` writes, or that another tool does."""
 
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..array_files import open_arrays
 from ..arrays import Floats
 from ..errors import FileError
+from ..files import check_suffix
 from ..tables import read_table, table_text
 from .camera import Camera, FrameCalibration
 from .camera_recovery import camera_from_homography
 from .distortion import Distortion
-from .export import CALIBRATION_FORMATS, SHAPES, check_suffix, column_names
+from .export import CALIBRATION_FORMATS, SHAPES, column_names
 from .propagation.calibration import Calibration
 
 _REMEDY = "write it with 'motrellis calibrate'"
+_DAMAGED = f"this is not a calibration, or it is damaged; {_REMEDY}"
+_MOST_GB = 2
 _LOWEST_CAMERA_M = 0.01
 
 _Frames = list[tuple[Any, Mapping[str, Any]]]
@@ -34,16 +36,8 @@ def read_calibration(path: Path, times: Floats, size: tuple[int, int] | None = N
             raise FileError(path, f"it is for {sizes}; calibrate this video")
     except json.JSONDecodeError as error:
         raise FileError(path, f"this is not JSON ({error.msg}); {_REMEDY}", error.lineno) from error
-    except (
-        KeyError,
-        TypeError,
-        ValueError,
-        EOFError,
-        RecursionError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
-        raise FileError(path, f"this is not a calibration, or it is damaged; {_REMEDY}") from error
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        raise FileError(path, _DAMAGED) from error
     size = size or own_size
     if size is None:
         raise FileError(path, "it does not give the picture's size; give the video too")
@@ -107,7 +101,7 @@ def _read_json(path: Path) -> tuple[_Frames, tuple[int, int] | None]:
 
 
 def _read_npz(path: Path) -> tuple[_Frames, tuple[int, int] | None]:
-    with np.load(path, allow_pickle=False) as file:
+    with open_arrays(path, _MOST_GB, _DAMAGED) as file:
         numbers = file["frame"].tolist()
         arrays = {name: file[name].reshape(len(numbers), -1) for name in SHAPES if name in file}
         size = (int(file["size"][0]), int(file["size"][1])) if "size" in file else None

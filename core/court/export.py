@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import FileError
-from ..files import replacing
+from ..files import check_suffix, replacing
 from ..tables import write_table
 from .camera import FrameCalibration, facing
 from .ground_paths import ground_path
@@ -58,11 +57,6 @@ def export_paths(
                 for row, own in zip(present.tolist(), table.round(3).tolist(), strict=True)
             ]
     write_table(path, _PATH_COLUMNS, rows, inputs)
-
-
-def check_suffix(path: Path, suffixes: Iterable[str], what: str) -> None:
-    if path.suffix.lower() not in suffixes:
-        raise FileError(path, f"give a name that ends in {' or '.join(suffixes)} for {what}")
 
 
 def calibration_json(calibration: Calibration, court: Court) -> str:

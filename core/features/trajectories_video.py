@@ -1,7 +1,6 @@
 """Dense trajectories of a video, found a few seconds at a time and cached by content."""
 
 import contextlib
-import hashlib
 import zipfile
 from collections import deque
 from collections.abc import Iterator
@@ -80,7 +79,7 @@ def _remembered(video: Video, boxes: Floats | None, sampled: Ints, number: int, 
     samples = np.arange(max(number * _BLOCK - STEPS, 0), min((number + 1) * _BLOCK, len(sampled)))
     regions = None if boxes is None else _regions(boxes, sampled, samples)
     marks = None if regions is None else regions.tobytes()
-    key = hashlib.sha256(repr((_VERSION, video.fingerprint, number, marks)).encode()).hexdigest()[:32]
+    key = cache.key_of(_VERSION, video.fingerprint, number, marks)
     folder = cache.entry("trajectories", key)
     unusable = contextlib.suppress(OSError, ValueError, EOFError, zipfile.BadZipFile)
     with unusable, (folder / "block.npz").open("rb") as file:

@@ -32,6 +32,11 @@ def nearest_samples(sampled: Ints, frames: Ints | int) -> Ints:
     return np.asarray(np.searchsorted((sampled[:-1] + sampled[1:]) / 2, frames))
 
 
+def mean_rate(times: Floats) -> float:
+    """The frames a second of rising times. A single frame has the rate of matching."""
+    return (len(times) - 1) / float(times[-1] - times[0]) if len(times) > 1 else float(MATCH_FPS)
+
+
 def interpolate(values: Floats, frames: Floats | float) -> Floats:
     """`values` (T, ...) at fractional frames, linearly, holding the first and last beyond the ends."""
     frames = np.clip(frames, 0, len(values) - 1)

@@ -1,6 +1,5 @@
 """Finding, loading and saving takes, in any format of the one table here."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,17 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import FileError, MotrellisError, describe
-from ..files import replacing
+from ..files import replacing, walk
 from .conventions import Recording, interpret
 from .formats import gltf, npz
 from .formats.amc import read_amc, skeleton_file
 from .formats.bvh import read_bvh
 from .formats.bvh_writing import write_bvh
 from .formats.c3d import read_c3d
+from .formats.c3d_writing import write_c3d
+from .formats.csv_writing import write_csv
 from .formats.gltf_writing import write_glb
-from .formats.marker_writing import write_c3d, write_csv, write_trc
 from .formats.signatures import FBX_ADVICE, check_signature
 from .formats.trc import read_trc
+from .formats.trc_writing import write_trc
 from .identifying import skeleton_question
 from .mappings import Question
 from .performers import Performer
@@ -133,16 +134,9 @@ def find_takes(folder: Path) -> list[Path]:
     """Every take in and below a folder, sorted. Hidden files and folders are passed over."""
     if not folder.is_dir():
         raise FileError(folder, "this is not a folder; choose the folder that holds the takes")
-    found, visited = [], set()
-    for parent, folders, files in os.walk(folder, followlinks=True):
-        real = os.path.realpath(parent)
-        if real in visited:
-            folders.clear()
-            continue
-        visited.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += takes_among([Path(parent, name) for name in files if not name.startswith(".")])
-    return sorted(found)
+    return sorted(
+        take for parent, names in walk(folder) for take in takes_among([parent / name for name in names])
+    )
 
 
 def takes_among(files: Sequence[Path]) -> list[Path]:

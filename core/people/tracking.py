@@ -1,7 +1,6 @@
 """2D poses of the people in a video: the most prominent person, or all who have a box, together."""
 
 import contextlib
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -103,11 +102,11 @@ def _remembered(
     views = (
         [view and view.homography.tobytes() for view in calibration.frames] if calibration and boxes else []
     )
-    name = _key(source, marks, frames, views)
+    name = cache.key_of(source, marks, frames, views)
     with contextlib.suppress(FileError, OSError):
         return load_tracks(cache.entry("tracks", name) / "tracks.npz")
     if boxes:
-        folder = cache.entry("sightings", _key(source))
+        folder = cache.entry("sightings", cache.key_of(source))
         with one_library_thread(), Answers(folder) as answers, Observer(files, video, answers) as observer:
             tracks = _boxed(observer, boxes, frames, calibration, progress)
     else:
@@ -116,10 +115,6 @@ def _remembered(
     save_tracks(tracks, entry / "tracks.npz")
     cache.trim(keep=entry)
     return tracks
-
-
-def _key(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
 def _prominent(files: ModelFiles, video: Video, frames: range, progress: Progress) -> Tracks:

@@ -1,19 +1,18 @@
 """People in a video: the boxes that a user draws, and the tracks that a model makes of them."""
 
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
+from ..array_files import open_arrays
 from ..arrays import Bools, Floats
 from ..errors import FileError, MotrellisError
 from ..files import replacing
 from ..geometry.body import JOINTS
 
-MAX_TRACK_FILE_BYTES = 8 * 10**9
+MAX_TRACK_FILE_GB = 8
 
 # Where a detector has no such joint, the middle of the first of these groups that it has stands for it.
 _STAND_INS = {
@@ -83,6 +82,26 @@ class Tracks:
         seen = np.flatnonzero(np.isfinite(self.boxes[..., 0]).any(axis=0))
         return (int(seen[0]), int(seen[-1]) + 1) if self.partial and seen.size else (0, self.frame_count)
 
+    def within(self, frames: tuple[int, int] | None) -> "Tracks":
+        """With nobody outside a range. None means every frame."""
+        start, stop = frames or (0, self.frame_count)
+        if start == 0 and stop >= self.frame_count:
+            return self
+        if start >= self.frame_count:
+            raise MotrellisError(
+                f"the range holds none of its frames; choose one within 0:{self.frame_count}"
+            )
+
+        def cut(values: Floats) -> Floats:
+            kept = np.full_like(values, np.nan)
+            kept[:, start:stop] = values[:, start:stop]
+            return kept
+
+        certainty = None if self.certainty is None else cut(self.certainty)
+        return replace(
+            self, boxes=cut(self.boxes), keypoints=cut(self.keypoints), certainty=certainty, partial=True
+        )
+
     def present(self, person: int | None = None) -> Bools:
         """(T,): whether the person has a pose on each frame."""
         return np.asarray(np.isfinite(self.keypoints[self.row(person), :, :, 0]).any(axis=1))
@@ -145,29 +164,24 @@ def save_tracks(tracks: Tracks, path: Path) -> None:
 
 
 def load_tracks(path: Path) -> Tracks:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_TRACK_FILE_BYTES:
-                raise FileError(path, "it unpacks to over 8 GB; track fewer people or frames at a time")
-        with np.load(path, allow_pickle=False) as arrays:
-            missing = [key for key in ("people", "boxes", "keypoints", "names", "times") if key not in arrays]
-            if missing:
-                raise FileError(path, f"this is not a track file: it has no {', '.join(missing)}")
-            people = tuple(int(person) for person in arrays["people"])
-            labels, certainty = arrays.get("labels", ()), arrays.get("certainty", np.empty(0))
-            tracks = Tracks(
-                people=people,
-                boxes=arrays["boxes"].astype(np.float32),
-                keypoints=arrays["keypoints"].astype(np.float32),
-                names=tuple(str(name) for name in arrays["names"]),
-                times=arrays["times"].astype(np.float64),
-                video_fingerprint=str(arrays.get("video_fingerprint", "")),
-                partial=bool(arrays.get("partial", False)),
-                labels={person: str(label) for person, label in zip(people, labels, strict=False) if label},
-                certainty=certainty.astype(np.float32) if certainty.size else None,
-            )
-    except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, EOFError) as error:
-        raise FileError(path, "this is not a track file, or it is damaged; track the video again") from error
+    damaged = "this is not a track file, or it is damaged; track the video again"
+    with open_arrays(path, MAX_TRACK_FILE_GB, damaged) as arrays:
+        missing = [key for key in ("people", "boxes", "keypoints", "names", "times") if key not in arrays]
+        if missing:
+            raise FileError(path, f"this is not a track file: it has no {', '.join(missing)}")
+        people = tuple(int(person) for person in arrays["people"])
+        labels, certainty = arrays.get("labels", ()), arrays.get("certainty", np.empty(0))
+        tracks = Tracks(
+            people=people,
+            boxes=arrays["boxes"].astype(np.float32),
+            keypoints=arrays["keypoints"].astype(np.float32),
+            names=tuple(str(name) for name in arrays["names"]),
+            times=arrays["times"].astype(np.float64),
+            video_fingerprint=str(arrays.get("video_fingerprint", "")),
+            partial=bool(arrays.get("partial", False)),
+            labels={person: str(label) for person, label in zip(people, labels, strict=False) if label},
+            certainty=certainty.astype(np.float32) if certainty.size else None,
+        )
     _check_shapes(tracks, path)
     return tracks
 

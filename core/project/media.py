@@ -5,9 +5,8 @@ import os
 from pathlib import Path
 
 from ..errors import MotrellisError
-from ..progress import Progress, no_progress
 from .database import Database
-from .relinking import Kind, MediaItem, find_moved
+from .relinking import Kind, MediaItem
 from .signatures import Signature, signature_of
 from .state import State
 
@@ -124,17 +123,6 @@ class Media:
             for item in lost
             if item.kind != "take" or not any(item.path.is_relative_to(folder) for folder in folders)
         ]
-
-    def relink(self, folder: Path, progress: Progress = no_progress) -> list[Path]:
-        """Find missing media under `folder`, and return where they now are."""
-        found: dict[int, Path] = {}
-        # A second round finds takes that were renamed inside a library that the first round found.
-        while moved := find_moved(
-            [each for each in self.missing() if each.id not in found], folder, progress
-        ):
-            self.move(moved)
-            found |= moved
-        return list(found.values())
 
     def move(self, found: dict[int, Path]) -> None:
         """Record new paths, as from `find_moved`. A library brings its takes along."""

@@ -6,12 +6,12 @@ from ..errors import FileError
 from ..labels.catalogue import Catalogue
 from ..labels.files import read_labels
 from ..labels.labelset import LabelSet
-from .project import SUFFIX, Project
+from .project import Project, is_project
 
 
 def read_annotators(path: Path, takes: Catalogue, take: str | None = None) -> dict[str, LabelSet]:
     """The labels in a file by annotator, on the rows of the takes at hand. It touches no open project."""
-    if path.suffix.lower() != SUFFIX:
+    if not is_project(path):
         return {path.stem: read_labels(path, takes, take)}
     with Project.open(path, read_only=True) as theirs:
         names = theirs.labels.annotators.all()

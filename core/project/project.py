@@ -1,5 +1,6 @@
 """A project: the one file that holds everything that a person enters."""
 
+import os
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -25,7 +26,7 @@ from .schema import SUFFIX
 from .search_store import SearchStore
 from .state import State
 
-__all__ = ["SUFFIX", "Change", "Project"]
+__all__ = ["SUFFIX", "Change", "Project", "is_project", "reading_project"]
 
 _LONGEST_NAME = 50
 
@@ -186,6 +187,20 @@ class Project:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+@contextmanager
+def reading_project(path: str | os.PathLike[str] | None) -> Iterator[Project | None]:
+    """For a command or a function to which a project is optional."""
+    if path is None:
+        yield None
+    else:
+        with Project.open(Path(path), read_only=True) as project:
+            yield project
 
 
 def _untitled_folder() -> Path:

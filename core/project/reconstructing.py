@@ -3,13 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from ..court.calibration_file import read_calibration
 from ..court.propagation.calibration import Calibration
 from ..errors import FileError, MotrellisError
 from ..people.boxes import read_boxes
-from ..people.corrections import Corrections
 from ..people.files import read_tracks
 from ..people.tracks import Tracks
 from ..progress import Progress, no_progress, part_of
@@ -47,14 +44,12 @@ def scene_of(
         if isinstance(tracks, Path) and people and not people.names:
             people, boxes = None, tracks
         if boxes:
-            stored = replace(
-                stored, boxes=read_boxes(boxes, video), corrections=Corrections(), packed_tracks=None
-            )
+            stored = stored.with_boxes(read_boxes(boxes, video))
     calibration = calibration or stored.calibrate(part_of(progress, 2, 30))
     people = replace(people, times=times) if people else stored.track(calibration, part_of(progress, 30, 75))
     try:
         scene = reconstruct(
-            _within(people, stored.frames),
+            people.within(stored.frames),
             library,
             calibration,
             choices=choices,
@@ -68,13 +63,3 @@ def scene_of(
     except MotrellisError as error:
         raise FileError(stored.video, str(error)) from error
     return replace(scene, warnings=(*(calibration.warnings if calibration else ()), *scene.warnings))
-
-
-def _within(tracks: Tracks, frames: tuple[int, int] | None) -> Tracks:
-    if frames is None:
-        return tracks
-    if frames[0] >= tracks.frame_count:
-        raise MotrellisError(f"the range holds none of its frames; choose one within 0:{tracks.frame_count}")
-    keypoints = np.full_like(tracks.keypoints, np.nan)
-    keypoints[:, slice(*frames)] = tracks.keypoints[:, slice(*frames)]
-    return replace(tracks, keypoints=keypoints, partial=True)

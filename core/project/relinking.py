@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from ..files import walk
 from ..progress import Progress, no_progress
-from .signatures import Signature, likeness, walk
+from .signatures import Signature, likeness
 
 Kind = Literal["video", "take", "library"]
 
@@ -29,7 +30,7 @@ class MediaItem:
 def find_moved(items: list[MediaItem], folder: Path, progress: Progress = no_progress) -> dict[int, Path]:
     """The new path of each item that is under `folder`, by id, whatever it is called now."""
     folders, files_by_size = [], defaultdict(list)
-    for parent, names in walk(folder):
+    for parent, names in walk(folder, follow_links=False):
         progress(0, 0)
         folders.append(parent)
         for name in names:

@@ -1,6 +1,6 @@
 """All that a project holds about the people in a video, read at once so that any thread can work on it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -67,6 +67,10 @@ class SceneInputs:
             bool(project.state.get(USES_PAINT, True)),
         )
 
+    def with_boxes(self, boxes: list[Box]) -> Self:
+        """These people in place of the stored ones, whose corrections would fall on the wrong bodies."""
+        return replace(self, boxes=boxes, corrections=Corrections(), packed_tracks=None)
+
     @property
     def gone(self) -> set[int]:
         """The people who were deleted, or merged into another. Their boxes stay, and are not shown."""
@@ -75,17 +79,17 @@ class SceneInputs:
         return merged | {step.person for step in steps if step == Deletion(step.person)}
 
     def calibrate(self, progress: Progress = no_progress) -> Calibration | None:
-        from ..court.propagation.calibrate import calibrate_video
+        from ..court.propagation.remembered import remembered_calibration
 
         if self.court is None:
             return None
-        return calibrate_video(self.video, self.court, self.clicks, progress, use_paint=self.use_paint)
+        return remembered_calibration(self.video, self.court, self.clicks, progress, use_paint=self.use_paint)
 
     def track(self, calibration: Calibration | None, progress: Progress = no_progress) -> Tracks:
         from ..people.tracking import track_video
 
         given = None if self.packed_tracks is None else unpack_tracks(self.packed_tracks)
-        return track_video(
+        tracks = track_video(
             self.video,
             self.boxes,
             self.frames,
@@ -94,3 +98,5 @@ class SceneInputs:
             calibration=calibration,
             given=given,
         )
+        # Tracks from a file come whole.
+        return tracks.within(self.frames)

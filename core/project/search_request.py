@@ -8,6 +8,7 @@ from ..alignment.methods import DEFAULT_METHOD
 from ..batch.inputs import TAKES, VIDEOS, Kind
 from ..errors import MotrellisError
 from ..motion.loading import AUTOMATIC
+from ..people.corrections import NO_CORRECTIONS
 from ..people.files import is_track_file
 from ..people.tracks import Box
 from ..progress import Progress, no_progress
@@ -19,8 +20,10 @@ from ..retrieval.search import search
 from ..retrieval.sources import open_query
 from ..video.reader import Size
 from .judgement_store import Asked
+from .keypoint_readings import KeypointReading
 from .project import Project
 from .search_options import SearchOptions
+from .search_store import source_kind
 
 
 def _queries(folder: Path, files: list[Path]) -> list[Path]:
@@ -69,15 +72,31 @@ class SearchRequest:
     ) -> Query:
         """`video` is the one that a keypoint file was made from."""
         frames, person, boxes, overrides = self.frames, self.person, self.boxes, AUTOMATIC
+        corrections, given, fps = NO_CORRECTIONS, None, self.fps
         if project:
             frames = frames or project.search.range(source)
             shown = project.video_of("Search")
             if person is None and shown and shown.resolve() == source.resolve():
                 person = project.state.get("person")
-            boxes = boxes or project.search.boxes(source)
+            if is_track_file(source):
+                if not (video or fps):
+                    video, fps = KeypointReading.of(project, source)
+            elif source_kind(source) == "video" and not boxes:
+                boxes, corrections = project.search.boxes(source), project.scene.corrections(source)
+                given = project.scene.given_tracks(source)
             overrides = project.overrides.all(source.parent).get(source.name, AUTOMATIC)
         return open_query(
-            source, frames, person, boxes, overrides, progress, video=video, fps=self.fps, size=self.size
+            source,
+            frames,
+            person,
+            boxes,
+            overrides,
+            progress,
+            video=video,
+            fps=fps,
+            size=self.size,
+            corrections=corrections,
+            given=given,
         )
 
     def search(

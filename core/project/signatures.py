@@ -1,12 +1,11 @@
 """Knowing a file or a folder again by its content."""
 
 import os
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from ..files import fingerprint
+from ..files import fingerprint, walk
 
 Signature = dict[str, tuple[int, str]]
 """Bytes and fingerprint: of a file under the name ".", or of some of a folder's files by relative path."""
@@ -18,7 +17,8 @@ _LISTED_FILES = 5000
 def signature_of(path: Path) -> Signature:
     if not path.is_dir():
         return {".": (path.stat().st_size, _fingerprint(path))}
-    files = list(islice((folder / name for folder, names in walk(path) for name in names), _LISTED_FILES))
+    every = (folder / name for folder, names in walk(path, follow_links=False) for name in names)
+    files = list(islice(every, _LISTED_FILES))
     sample = files[:: max(1, len(files) // _SAMPLED_FILES)][:_SAMPLED_FILES]
     return {
         file.relative_to(path).as_posix(): (file.stat().st_size, _fingerprint(file))
@@ -31,13 +31,6 @@ def likeness(path: Path, signature: Signature) -> float:
     """The share of the signature's files that are at `path`, unchanged."""
     found = sum(_holds(path / name, size, expected) for name, (size, expected) in signature.items())
     return found / len(signature) if signature else 0.0
-
-
-def walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
-    """Each folder with its files' names, in order, without hidden ones."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield Path(parent), sorted(name for name in names if not name.startswith("."))
 
 
 def _holds(path: Path, size: int, expected: str) -> bool:

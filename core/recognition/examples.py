@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..batch.inputs import VIDEOS, Kind, walk, with_suffix
+from ..batch.inputs import VIDEOS, Kind, with_suffix
 from ..errors import FileError
+from ..files import walk
 from ..labels.actions import folded_name
 from ..labels.intervals import Span
 from ..motion.loading import AUTOMATIC, takes_among

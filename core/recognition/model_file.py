@@ -1,12 +1,11 @@
 """A recognizer as a zip of plain arrays. Nothing in it is ever unpickled."""
 
-import zipfile
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
+from ..array_files import open_arrays
 from ..errors import FileError
 from ..features.trajectories import STEPS
 from ..files import replacing
@@ -17,7 +16,7 @@ from .model import Recognizer
 from .words import Codebook
 
 _VERSION = 1
-_MOST_BYTES = 10**9
+_MOST_GB = 1
 _DAMAGED = "this is not a recognizer, or it is damaged; give a file that 'motrellis recognize train' wrote"
 
 
@@ -48,27 +47,19 @@ def save_model(model: Recognizer, path: Path, inputs: Iterable[Path] = ()) -> No
 
 
 def load_model(path: Path) -> Recognizer:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
-                raise FileError(path, "it unpacks to over 1 GB, which no recognizer does; train it again")
-        with np.load(path, allow_pickle=False) as arrays:
-            if arrays["version"] != _VERSION:
-                raise FileError(path, "another version of Motrellis wrote it; train it again")
-            method = METHODS[str(arrays["method"])]
-            describer = Codebook(arrays["features"].astype(np.float32)) if method.words else Embedding()
-            if isinstance(describer, Embedding) and str(arrays["features"]) != describer.version:
-                raise FileError(path, "it was trained with another version of the encoder; train it again")
-            support, weights, bias = (
-                arrays[key].astype(np.float32) for key in ("support", "weights", "bias")
-            )
-            machine = Machine(support, weights, bias, float(arrays["width"]), method.words)
-            actions, lengths = tuple(map(str, arrays["actions"])), arrays["lengths"].astype(int)
-            model = Recognizer(method, actions, lengths, describer, machine, float(arrays["threshold"]))
-            if _is_whole(model):
-                return model
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, EOFError) as error:
-        raise FileError(path, _DAMAGED) from error
+    with open_arrays(path, _MOST_GB, _DAMAGED) as arrays:
+        if arrays["version"] != _VERSION:
+            raise FileError(path, "another version of Motrellis wrote it; train it again")
+        method = METHODS[str(arrays["method"])]
+        describer = Codebook(arrays["features"].astype(np.float32)) if method.words else Embedding()
+        if isinstance(describer, Embedding) and str(arrays["features"]) != describer.version:
+            raise FileError(path, "it was trained with another version of the encoder; train it again")
+        support, weights, bias = (arrays[key].astype(np.float32) for key in ("support", "weights", "bias"))
+        machine = Machine(support, weights, bias, float(arrays["width"]), method.words)
+        actions, lengths = tuple(map(str, arrays["actions"])), arrays["lengths"].astype(int)
+        model = Recognizer(method, actions, lengths, describer, machine, float(arrays["threshold"]))
+        if _is_whole(model):
+            return model
     raise FileError(path, _DAMAGED)
 
 

@@ -12,12 +12,15 @@ from ..features.feature import THESIS_VIEWS, Clip, Footage, Projection
 from ..geometry.body import mirrored
 from ..geometry.timing import nearest_samples, sample_frames, sample_frames_at
 from ..geometry.view import View, heading, project
+from ..people.files import TRACK_SUFFIXES, is_track_file
 
 if TYPE_CHECKING:
     from ..motion.take import Take
     from ..people.tracks import Tracks
 
 MAX_QUERY_SECONDS = 300
+TRACKED_WHOLE_SECONDS = 30
+"""A longer video is tracked only within the range that is searched for."""
 
 # Enough for any feature to describe the first and last sample of a take as the index does.
 _SURROUNDING_SAMPLES = 25
@@ -91,7 +94,7 @@ class Query:
         within, around = _samples_in(sampled, start, stop)
         keypoints = tracks.body(person)[sampled[around]]
         footage = Footage(source, tracks.boxes[tracks.row(person)], sampled[around])
-        origin = None if source.suffix.lower() == ".npz" else footage
+        origin = None if source.suffix.lower() in TRACK_SUFFIXES or is_track_file(source) else footage
         lead, person = within.start - around.start, tracks.people[tracks.row(person)]
         return cls(source, start, stop, sampled[within], keypoints, lead, origin, person, tracks.times)
 

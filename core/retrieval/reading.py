@@ -15,9 +15,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..batch.executor import IN_PROCESS, Executor, attempt, bundles
-from ..batch.inputs import walk
 from ..errors import EXPECTED_FAILURES, FileError
-from ..files import fingerprint
+from ..files import fingerprint, walk
 from ..geometry.timing import sample_frames
 from ..motion import mappings
 from ..motion.loading import TAKE_SUFFIXES, is_take, load_take, take_files, takes_among

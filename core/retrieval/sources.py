@@ -7,8 +7,9 @@ from pathlib import Path
 from ..errors import FileError
 from ..motion.loading import AUTOMATIC, TAKE_SUFFIXES, is_take, load_take
 from ..motion.take import Overrides
+from ..people.corrections import NO_CORRECTIONS, Corrections
 from ..people.files import is_track_file, read_tracks
-from ..people.tracks import Box
+from ..people.tracks import Box, Tracks
 from ..progress import Progress, no_progress
 from ..video.reader import Size, open_video
 from .query import FrameRange, Query
@@ -25,8 +26,10 @@ def open_query(
     video: Path | None = None,
     fps: float | None = None,
     size: Size | None = None,
+    corrections: Corrections = NO_CORRECTIONS,
+    given: Tracks | None = None,
 ) -> Query:
-    """A video is tracked from `boxes`, or automatically without any.
+    """A video is tracked as `track_video` does it, from `boxes`, `corrections` and `given` tracks.
 
     `overrides` apply to a take; `video`, `fps` and `size` to a keypoint file.
     """
@@ -43,4 +46,5 @@ def open_query(
     # The decoder and the pose model take a second to import, which the other kinds are spared.
     from ..people.tracking import track_video
 
-    return Query.from_tracks(source, track_video(source, boxes, frames, progress), person, frames)
+    tracks = track_video(source, boxes, frames, progress, corrections=corrections, given=given)
+    return Query.from_tracks(source, tracks, person, frames)

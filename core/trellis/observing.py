@@ -9,7 +9,7 @@ from ..arrays import Bools, Floats
 from ..court.camera import Camera
 from ..court.propagation.calibration import Calibration
 from ..errors import MotrellisError
-from ..geometry.timing import MATCH_FPS
+from ..geometry.timing import mean_rate
 from ..people.tracks import Tracks
 from ..progress import Progress
 from .cameras import cameras_of
@@ -49,7 +49,7 @@ def observed(
     found = np.isfinite(keypoints).all(axis=-1) & (keypoints[..., 2] > 0)
     keypoints[..., 2] = 1 if exact else keypoints[..., 2].clip(0, 1)
     keypoints[~found] = np.nan
-    fps = _rate(tracks.times)
+    fps = mean_rate(tracks.times)
     if found.any(axis=-1).sum() / fps > MAX_PERSON_SECONDS:
         raise MotrellisError(
             "the people are tracked for over 4 hours between them; reconstruct a range at a time"
@@ -115,10 +115,6 @@ def _checked_size(
             )
         )
     return calibration.size
-
-
-def _rate(times: Floats) -> float:
-    return (len(times) - 1) / float(times[-1] - times[0]) if len(times) > 1 else float(MATCH_FPS)
 
 
 def _numbers(cameras: tuple[Camera | None, ...]) -> list[Floats]:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import FileError
+from ..files import check_suffix
 from ..geometry.body import PELVIS
 from ..geometry.timing import smoothed
 from ..labels.intervals import from_mask
@@ -48,8 +48,7 @@ class Travel:
 
 def save_paths(scene: Scene, path: Path, inputs: Iterable[Path] = ()) -> None:
     """A CSV row for each frame and each person on it."""
-    if path.suffix.lower() != ".csv":
-        raise FileError(path, "give a name that ends in .csv for paths")
+    check_suffix(path, [".csv"], "paths")
     travel = Travel.of(scene)
     figures = np.dstack([travel.paths, travel.distances, travel.speeds]).round(3)
     rows = (

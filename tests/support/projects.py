@@ -16,6 +16,7 @@ from motrellis.core.people.tracks import Box, Tracks
 from motrellis.core.project import schema
 from motrellis.core.project.judgement_store import Asked
 from motrellis.core.project.project import Project
+from motrellis.core.project.relinking import find_moved
 from motrellis.core.project.scene_store import pack_tracks
 from motrellis.core.retrieval.guidance import Judgement
 from motrellis.core.trellis.choices import Choices, Pick, Weights
@@ -90,6 +91,15 @@ def full_project(folder):
         labels.settle((me, other), 1, "walk", (1, 25), [(1, 25)])
         labels.recordings.attach(1, video, -0.5)
     return project
+
+
+def relink(project, folder):
+    """As the window does it, until no more is found. Returns where the media now are."""
+    found = {}
+    while moved := find_moved([each for each in project.media.missing() if each.id not in found], folder):
+        project.media.move(moved)
+        found |= moved
+    return list(found.values())
 
 
 def entered(path):

@@ -1,9 +1,7 @@
 """Reads and writes joint positions as NumPy arrays. Nothing is unpickled, and no header is believed."""
 
 import math
-import tokenize
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...array_files import DAMAGE, read_header
 from ...errors import FileError, MotrellisError
 from ...geometry.body import JOINTS
 from ..identifying import examined_frames
@@ -41,16 +40,6 @@ _TRACKS, _BODY_MODEL = {"keypoints", "boxes"}, {"poses", "bodypose", "posebody",
 _FEWEST_JOINTS, _MOST_ARRAYS, _SMALL = 12, 10_000, 1 << 20
 _MOST_EXPANSION = 100
 _STEADY, _JOINTS_COMPARED = 0.15, 64
-_DAMAGE = (
-    ValueError,
-    EOFError,
-    SyntaxError,
-    TypeError,
-    RuntimeError,
-    tokenize.TokenError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 
 
 @dataclass(frozen=True)
@@ -151,23 +140,13 @@ def _arrays(path: Path) -> Iterator[dict[str, _Array]]:
             yield {
                 each.filename[:-4]: _header(partial(archive.open, each), each.file_size) for each in members
             }
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise FileError(path, f"this is not a whole NumPy file ({error}); copy or save it again") from error
 
 
 def _header(open_file: Callable[[], IO[bytes]], size: int) -> _Array:
     with open_file() as file:
-        first_version = np.lib.format.read_magic(file) == (1, 0)
-        if not first_version and int.from_bytes(file.read(4), "little") > _SMALL:
-            raise ValueError("its header is too long")
-        file.seek(8)
-        read = np.lib.format.read_array_header_1_0 if first_version else np.lib.format.read_array_header_2_0
-        shape, _, dtype = read(file)
-        if min(shape, default=0) < 0 or (
-            not dtype.hasobject and math.prod(shape) * dtype.itemsize > size - file.tell()
-        ):
-            raise ValueError(f"an array of shape {shape} is declared, and fewer numbers follow")
-    return _Array(shape, dtype, open_file)
+        return _Array(*read_header(file, size), open_file)
 
 
 def _candidates(arrays: dict[str, _Array]) -> list[str]:

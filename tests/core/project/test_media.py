@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from motrellis.core.project.project import Project
-from support.projects import BOX, LABELS, OVERRIDES
+from support.projects import BOX, LABELS, OVERRIDES, relink
 
 
 def assert_whole(project):
@@ -51,20 +51,20 @@ def test_labels_open_without_their_media(project, away):
 def test_one_folder_relinks_everything_whatever_it_is_called_now(project, away, tmp_path):
     (away / "clip.mp4").write_text("stands for clip.xyz")
     (away / "takes" / "added.bvh").write_text("a new take")
-    assert set(project.media.relink(tmp_path)) == {away / "takes", away / "renamed.mp4"}
+    assert set(relink(project, tmp_path)) == {away / "takes", away / "renamed.mp4"}
     assert_whole(project)
 
 
 def test_a_take_renamed_inside_a_moved_library_keeps_its_labels(project, away):
     (away / "takes" / "a.bvh").rename(away / "takes" / "walk.bvh")
-    project.media.relink(away)
+    relink(project, away)
     assert set(project.labels.label_set().takes) == {"walk.bvh", "99_01"}
 
 
 def test_of_identical_copies_the_namesake_is_chosen(project, away):
     for name in ("a.mp4", "clip.mp4"):
         shutil.copy(away / "renamed.mp4", away / name)
-    project.media.relink(away)
+    relink(project, away)
     assert project.video == away / "clip.mp4"
 
 
@@ -78,7 +78,7 @@ def test_other_footage_under_an_old_name_does_not_inherit_its_boxes(project, tmp
     video.rename(tmp_path / "kept.mp4")
     video.write_text("other footage")
     assert project.search.boxes(video) == []
-    assert project.media.relink(tmp_path) == [tmp_path / "kept.mp4"]
+    assert relink(project, tmp_path) == [tmp_path / "kept.mp4"]
     assert_whole(project)
 
 
@@ -103,7 +103,7 @@ def test_an_image_folder_is_found_again(project, tmp_path):
         (frames / f"{number}.png").write_text(f"picture {number}")
     project.video = frames
     frames.rename(tmp_path / "shot")
-    project.media.relink(tmp_path)
+    relink(project, tmp_path)
     assert project.video == tmp_path / "shot"
 
 

@@ -12,6 +12,7 @@ from motrellis.gui.label.curves import edge_curves
 from support.driving import click, drop, press, settle, wait_until
 from support.labelling import choose, give, on_disk, open_label_workspace, stored, type_text
 from support.libraries import performance
+from support.projects import relink
 
 
 def listed(workspace):
@@ -148,7 +149,7 @@ def test_a_labelled_take_that_was_cut_since_is_named_and_one_that_was_renamed_is
     press(window, "7", "Shift+Right", "7", "PgDown", "7", "Shift+Right", "7")
     save_take(cut(load_take(own / "kick.bvh"), 30, 120), own / "kick.bvh")
     (own / "pick.bvh").rename(own / "z.bvh")
-    project.media.relink(own)
+    relink(project, own)
     drop(window, own)
     assert workspace.notice.text.endswith("length has changed since: kick.bvh.")
     assert workspace.desk.entry.name == "z.bvh"

@@ -1,4 +1,4 @@
-"""Writes the canonical joints as markers (TRC and C3D) and as a table (CSV)."""
+"""Writes the canonical joints as the markers of a C3D file."""
 
 import struct
 from collections.abc import Sequence
@@ -7,47 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import MotrellisError
-from ...geometry.body import JOINTS
-from ...tables import write_table
-from ..conventions import TO_Z_UP
 from ..performers import Performer, as_markers
 
 _BLOCK = 512
 _MOST_IN_A_BYTE = 255
 _MOST_IN_A_WORD = 65_535
-
-
-def write_trc(performers: Sequence[Performer], path: Path) -> None:
-    """In metres with Y up, as OpenSim has its models. Cells are empty where the person is absent."""
-    labels, positions = as_markers(performers)
-    fps, frames = f"{performers[0].take.fps:.10g}", len(positions)
-    header = [
-        "PathFileType\t4\t(X/Y/Z)\tmotion.trc",
-        "DataRate\tCameraRate\tNumFrames\tNumMarkers\tUnits\tOrigDataRate\tOrigDataStartFrame\tOrigNumFrames",
-        f"{fps}\t{fps}\t{frames}\t{len(labels)}\tm\t{fps}\t1\t{frames}",
-        "Frame#\tTime\t" + "".join(f"{label}\t\t\t" for label in labels),
-        "\t\t" + "\t".join(f"{axis}{number + 1}" for number in range(len(labels)) for axis in "XYZ"),
-        "",
-    ]
-    row = "%d" + "\t%.6f" * (1 + 3 * len(labels)) + "\n"
-    with path.open("w", encoding="utf-8") as file:
-        file.write("\n".join(header) + "\n")
-        for frame, values in enumerate((positions @ TO_Z_UP["Y"]).reshape(frames, -1)):
-            file.write((row % (frame + 1, frame / float(fps), *values.tolist())).replace("nan", ""))
-
-
-def write_csv(performers: Sequence[Performer], path: Path) -> None:
-    """A row for each frame on which a person is present, in metres with Z up."""
-    named = ["person"] if performers[0].name else []
-    header = ["frame", "time_s", *named, *(f"{joint}_{axis}" for joint in JOINTS for axis in "xyz")]
-    bodies = np.stack([each.body() for each in performers], axis=1).astype(float).round(6)
-    rows = (
-        [frame, round(frame / each.take.fps, 6), *([each.name] if named else []), *body.ravel().tolist()]
-        for frame, people in enumerate(bodies)
-        for each, body in zip(performers, people, strict=True)
-        if not np.isnan(body[0, 0])
-    )
-    write_table(path, header, rows)
 
 
 def write_c3d(performers: Sequence[Performer], path: Path) -> None:
