@@ -35,11 +35,11 @@ class _Solutions(QObject):
         return next((result for asked, result in self._kept if asked == request), None)
 
     def solve(self, request: _Request, progress: Progress) -> Calibration:
-        from ...core.court.propagation.calibrate import calibrate_video
+        from ...core.court.propagation.remembered import remembered_calibration
 
         with self.turn(progress):
             if (result := self.known(request)) is None:
-                result = calibrate_video(*request[:3], progress, use_paint=request[3])
+                result = remembered_calibration(*request[:3], progress, use_paint=request[3])
                 self._kept = [(request, result), *self._kept][:_SOLUTIONS_KEPT]
             return result
 

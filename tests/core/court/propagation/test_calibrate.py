@@ -1,14 +1,16 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
 import pytest
 
-from motrellis.core.court.camera import Camera, intrinsics
+from motrellis.core.court.camera import Camera, FrameCalibration, intrinsics
 from motrellis.core.court.clicks import read_clicks
 from motrellis.core.court.propagation.calibrate import calibrate_video
-from motrellis.core.court.propagation.calibration import Shot
+from motrellis.core.court.propagation.calibration import Calibration, Shot
+from motrellis.core.court.propagation.remembered import remembered_calibration
 from motrellis.core.court.template import load_court
 from motrellis.core.errors import Cancelled, MotrellisError
 from motrellis.core.video.reader import Video
@@ -260,3 +262,20 @@ def test_a_real_broadcast_with_flashes_stays_on_its_check_points(real_data):
     assert result.known_count == 99
     misses = [result.frames[each.frame].to_pixels(each.on_court(NBA)) - each.pixel for each in checks]
     assert np.linalg.norm(misses, axis=1).mean() < 3
+
+
+def test_a_calibration_is_remembered_to_the_last_bit_until_a_click_changes(tmp_path, monkeypatch):
+    path, clicks = film(tmp_path / "shot.mp4", [BLACK] * 4), clicks_on(PAN, 0)
+    bent = FrameCalibration.of_camera(replace(PAN[1], k1=-0.1), 0.3)
+    frames = [FrameCalibration.of_camera(PAN[0]), bent, replace(bent, camera=None), None]
+    first = Calibration(frames, [Shot(0, 3, "fixed"), Shot(3, 4, None)], SIZE, 0, np.empty(0), ("Mind",))
+    compute = Mock(return_value=first)
+    monkeypatch.setattr("motrellis.core.court.propagation.calibrate.calibrate_video", compute)
+    remembered_calibration(path, NBA, clicks)
+    again = remembered_calibration(path, NBA, clicks)
+
+    assert compute.call_count == 1 and len(again.times) == 4
+    np.testing.assert_equal(astuple(replace(again, fps=0, times=first.times)), astuple(first))
+    remembered_calibration(path, NBA, clicks[1:])
+    remembered_calibration(path, NBA, clicks, use_paint=False)
+    assert compute.call_count == 3
