@@ -91,6 +91,7 @@ def _cells(
         some = slice(first, first + at_once)
         places = blocks[some] + np.arange(_BLOCK)[:, None]
         features = index.stored.rows[rows[places], views].astype(np.float32)
+        index.stored.release()
         features /= np.sqrt(np.einsum("...d,...d", features, features) + np.float32(1e-12))[..., None]
         spectra = scipy.fft.rfft(features.reshape(_BLOCK, -1, dimensions), axis=0) @ filters
         responses = scipy.fft.irfft(spectra, _BLOCK, axis=0, overwrite_x=True)

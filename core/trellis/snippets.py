@@ -47,6 +47,7 @@ class Snippets:
                 for take, start in zip(self.takes[which].tolist(), self.starts[which].tolist(), strict=True)
             ]
         )
+        library.bodies.release()
         return _standardised(poses, self.mirrored[which], self.turns[which], _BONES, USUAL_LENGTHS, MIRROR)
 
     def floor(self, snippet: int) -> float:
