@@ -19,6 +19,7 @@ from .template import Court
 
 _LOOSEST = 0.015
 """Of the picture's diagonal: how far a pixel of noise on the clicks may typically move the lines in view."""
+_BARELY_REACHED_PX, _NOISE_PX = 10, 5
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,11 @@ def _left_out(
         return np.nan, np.nan
     lens_terms = int(whole.distortion is not None and rest.equations > UNKNOWNS + 1)
     fit = adjust(rest.misses, whole.homography, whole.distortion, rest.pixels, size, lens_terms)
-    return click_error(clicks[index], court, FrameCalibration(fit.homography, None, fit.distortion))
+    errors = click_error(clicks[index], court, FrameCalibration(fit.homography, None, fit.distortion))
+    pixels = np.array([click.pixel for click in clicks])
+    spread = spread_px(rest.misses, whole.homography, whole.distortion, pixels)[index]
+    # Where the rest barely reach, their own noise would be shown as this click's fault.
+    return (np.nan, np.nan) if spread > _BARELY_REACHED_PX and errors[0] < _NOISE_PX * spread else errors
 
 
 def _doubt(

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -146,3 +147,9 @@ def test_a_few_right_clicks_from_an_action_camera_are_not_called_mismatched(coun
     for _ in range(8):
         problem = review([in_view[index] for index in random.permutation(len(in_view))[:count]]).problem
         assert problem is None or problem.fault != "mismatched"
+
+
+def test_a_right_click_that_the_rest_barely_reach_is_not_blamed_for_their_noise():
+    clicks = read_clicks(Path(__file__).parents[3] / "benchmarks/court_labels/nba_ind_nyk.clicks.csv", NBA)
+    errors = review_clicks(clicks, NBA, (1280, 720)).errors_px
+    assert np.flatnonzero(np.isnan(errors)).tolist() == [3] and np.nanmax(errors) < 15
