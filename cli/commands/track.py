@@ -14,7 +14,7 @@ from ...core.court.template import COURT_NAMES, Court, load_court
 from ...core.errors import FileError, MotrellisError
 from ...core.files import check_output, check_suffix, refuse_input
 from ...core.labels.intervals import from_mask
-from ...core.people.boxes import read_boxes
+from ...core.people.boxes import boxes_in, read_boxes
 from ...core.people.checklist import checklist
 from ...core.people.detection import DEFAULT_DETECTOR, find_people
 from ...core.people.doubts import Doubt
@@ -23,6 +23,7 @@ from ...core.people.tracks import Tracks
 from ...core.progress import Progress, part_of
 from ...core.project.project import reading_project
 from ...core.project.scene_inputs import SceneInputs
+from ...core.project.scene_store import unpack_tracks
 from ...core.video.reader import open_video
 from ..batch import AgainOption, Batch, ClusterOption, ToOption, WorkersOption
 from ..ranges import FramesOption, parse_range
@@ -126,17 +127,18 @@ def _track(
         court = court or inputs.court
         if (court is None) != (calibration is None):
             raise MotrellisError("to keep only those on the court, give both --court and --cameras")
+        imported = unpack_tracks(inputs.packed_tracks) if inputs.packed_tracks else None
         marked = marked + find_people(
             source,
             detect,
-            marked,
+            marked + (boxes_in(imported.within((detect, detect + 1))) if imported else []),
             calibration=calibration,
             court=court,
             detector=detector,
-            first_person=inputs.corrections.unused_person(marked),
+            first_person=inputs.corrections.unused_person(marked, imported.people if imported else ()),
             progress=part_of(progress, 20, 35),
         )
-        if not marked:
+        if not (marked or imported):
             raise FileError(
                 source, f"the detector found nobody on frame {detect}; try another, or use --boxes"
             )

@@ -19,9 +19,14 @@ def pack_tracks(tracks: Tracks) -> bytes:
     """As the project holds them. It can be slow, and needs no project, so a window does it in a job."""
     with tempfile.TemporaryDirectory() as folder:
         save_tracks(tracks, path := Path(folder, "tracks.npz"))
-        if path.stat().st_size > MAX_PACKED_BYTES:
-            raise MotrellisError("these tracks are over 200 MB; import fewer people, or cut the video")
-        return path.read_bytes()
+        return packed_file(path)
+
+
+def packed_file(path: Path) -> bytes:
+    """Of a track file in our own format."""
+    if path.stat().st_size > MAX_PACKED_BYTES:
+        raise MotrellisError("these tracks are over 200 MB; import fewer people, or cut the video")
+    return path.read_bytes()
 
 
 def unpack_tracks(packed: bytes) -> Tracks:

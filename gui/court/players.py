@@ -11,6 +11,8 @@ from ...core.arrays import Floats
 from ...core.court.ground_paths import ground_path
 from ...core.errors import Cancelled
 from ...core.people.tracks import Box, Tracks
+from ...core.progress import Progress
+from ...core.project.marking import add_boxes
 from ...core.project.scene_inputs import SceneInputs, read_people
 from ..latest import Latest
 from .state import CourtState
@@ -53,8 +55,8 @@ class Players(QObject):
         inputs = SceneInputs.of(self._bench.project, video.path) if video else None
         if self._tracked and not (inputs and _only_adds_boxes(inputs, self._tracked)):
             self._tracks = self._tracked = None
-        if inputs and inputs.packed_tracks and not inputs.boxes and not self._tracks:
-            self.track()
+        if inputs and not inputs.boxes and not self._tracks:
+            self._read_given(inputs)
         gone = inputs.gone if inputs else set()
         marked = [box for box in inputs.boxes if box.person not in gone] if inputs else []
         self.people = sorted(
@@ -114,9 +116,26 @@ class Players(QObject):
             "court players", f"Reading {path.name}", lambda _: read_people(path, video), done
         )
 
+    def _read_given(self, inputs: SceneInputs) -> None:
+        """Tracks that were imported, or lie beside the video, need no model and so no command."""
+        video = self._state.video
+        assert video is not None
+
+        def work(progress: Progress) -> Tracks | None:
+            from ...core.people.tracking import tracks_beside
+
+            return inputs.track(None, progress) if inputs.packed_tracks or tracks_beside(video) else None
+
+        def done(tracks: Tracks | None) -> None:
+            if tracks:
+                self._take(inputs, tracks)
+
+        if inputs.packed_tracks or video.path.with_suffix(".npz").exists():
+            self._bench.jobs.start("court players", "Reading the players", work, done, self._set_problem)
+
     def _store(self, title: str, boxes: list[Box]) -> None:
         if video := self._state.video:
-            self._bench.edit(title, lambda: self._bench.project.search.set_boxes(video.path, boxes))
+            self._bench.edit(title, lambda: add_boxes(self._bench.project, video, boxes))
 
     def _replace(self, title: str, packed_tracks: bytes | None) -> None:
         if video := self._state.video:

@@ -20,6 +20,7 @@ from ...core.people.corrections import (
     wrong_side,
 )
 from ...core.people.tracks import Box, intersection_over_union
+from ...core.project.marking import add_boxes
 from ...core.project.scene_inputs import SceneInputs
 from ...core.trellis.choices import Choices, Pick
 from .state import SceneState
@@ -71,10 +72,9 @@ class Editor:
             state.set_mode("")
 
     def add_boxes(self, title: str, boxes: Sequence[Box]) -> None:
-        corrections = self._inputs.corrections
-        for box in boxes if corrections.steps else ():
-            corrections = corrections.after_box(box)
-        self._correct(title, corrections, added=[*self._keeping_unmarked(boxes), *boxes])
+        if video := self._state.video:
+            added = [*self._keeping_unmarked(boxes), *boxes]
+            self._bench.edit(title, lambda: add_boxes(self._bench.project, video, added))
 
     def remove_box(self) -> None:
         if box := self.own_box:
@@ -197,9 +197,6 @@ class Editor:
         )
 
         def write(video: Path) -> None:
-            # Boxes would put the file beside the video out of use, and its people with it.
-            if added and (tracked := self._people.tracked) and tracked.beside and not self._inputs.boxes:
-                self._store.set_packed_tracks(video, tracked.beside)
             self._boxes.remove_boxes(video, removed)
             self._boxes.set_boxes(video, added)
             self._store.set_corrections(video, corrections)

@@ -20,7 +20,7 @@ _WORDS = {
     "identity": "may be another",
     "leap": "leaps",
     "lost": "is lost",
-    "unclear": "is hidden",
+    "outside": "is off court",
 }
 
 
@@ -108,8 +108,13 @@ class DoubtList(QWidget):
         self._state = state
         self._all: list[Doubt] | None = None
         self.doubts: list[Doubt] = []
+        self._seen: set[tuple[object, ...]] = set()
         self.table = table("Moments to check", ["Who", "Frame"])
-        describe_control(self.table, "Moments to check", "Where a track may be wrong. Click one to go there")
+        describe_control(
+            self.table,
+            "Moments to check",
+            "Where a track may be wrong, the likeliest first. Click to go there",
+        )
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.note = plain_label(role="muted", wrap=True)
         self.note.setContentsMargins(8, 2, 8, 4)
@@ -119,19 +124,16 @@ class DoubtList(QWidget):
         state.changed.connect(self._refill)
 
     def step(self, direction: int) -> None:
-        """To the next or the previous one from the playhead, wrapping round."""
-        frame, here = self._state.bench.playhead.frame, self.table.currentIndex().row()
-        if here >= 0 and self.doubts[here].frame == frame:
-            self.visit((here + direction) % len(self.doubts))
-        else:
-            places = list(range(len(self.doubts)))[::direction]
-            self.visit(
-                next((at for at in places if (self.doubts[at].frame - frame) * direction >= 0), places[0])
-            )
+        """Down or up the list, wrapping round. A list that has changed starts at the gravest not yet seen."""
+        here = self.table.currentIndex().row()
+        unseen = (place for place, doubt in enumerate(self.doubts) if _identity(doubt) not in self._seen)
+        self.visit(next(unseen, 0) if here < 0 else (here + direction) % len(self.doubts))
 
     def visit(self, place: int) -> None:
         doubt = self.doubts[place]
         self.table.setCurrentIndex(self.table.model().index(place, 0))
+        self._seen.add(_identity(doubt))
+        self._show_seen()
         self._state.doubt = doubt
         self._state.go_to(doubt.frame)
         self._state.select(doubt.people[0])
@@ -141,8 +143,9 @@ class DoubtList(QWidget):
         if people.doubts == self._all and people.doubts:
             return
         self._all = people.doubts
-        gravest = sorted(self._all, key=lambda doubt: -doubt.severity)[:_LONGEST_LIST]
-        self.doubts = sorted(gravest, key=lambda doubt: doubt.frame)
+        self.doubts = self._all[:_LONGEST_LIST]
+        if not people.tracks:
+            self._seen.clear()
         self.table.clear()
         for doubt in self.doubts:
             who = " and ".join(tag_text(person, people.label(person)) for person in doubt.people)
@@ -152,11 +155,25 @@ class DoubtList(QWidget):
             item.setIcon(0, _swatch(person_colour(doubt.people[0])))
             item.setToolTip(0, plain_tip(doubt.reason))
             item.setTextAlignment(1, _RIGHT)
+        self._show_seen()
         left_out = len(self._all) - len(self.doubts)
         self.note.setText(
             f"{left_out} slighter ones are left out." if left_out else "Nothing looks doubtful."
         )
         self.note.setVisible(bool(left_out or (people.tracks and not self.doubts)))
+
+    def _show_seen(self) -> None:
+        """Bold until it has been visited, like unread mail."""
+        for place, doubt in enumerate(self.doubts):
+            if item := self.table.topLevelItem(place):
+                font = self.table.font()
+                font.setBold(_identity(doubt) not in self._seen)
+                item.setFont(0, font)
+
+
+def _identity(doubt: Doubt) -> tuple[object, ...]:
+    """What stays the same when others are followed again, or somebody gets a name."""
+    return doubt.kind, doubt.people, doubt.frame
 
 
 def _swatch(colour: QColor) -> QIcon:

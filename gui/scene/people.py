@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, Signal
 from ...core.arrays import Floats
 from ...core.court.propagation.calibration import Calibration
 from ...core.geometry.body import JOINTS
+from ...core.people.checklist import checklist
 from ...core.people.corrections import Name
-from ...core.people.doubts import Doubt, doubts
+from ...core.people.doubts import Doubt
 from ...core.people.tracks import Box, Tracks
 from ...core.progress import Progress
 from ...core.project.scene_inputs import SceneInputs
-from ...core.project.scene_store import pack_tracks
 from ...core.video.reader import Video
 from ..workbench import Workbench
 
@@ -26,10 +26,11 @@ class Tracked:
     bodies: Floats
     """(P, T, 15, 3): x, y and confidence."""
     doubts: list[Doubt]
+    """The gravest first."""
     automatic: bool
     """Whether this is just the most prominent person, whom nobody marked."""
-    beside: bytes | None
-    """The track file beside the video, packed, if these come from it."""
+    beside: bool
+    """Whether these come from the track file beside the video."""
 
 
 class People(QObject):
@@ -122,7 +123,8 @@ class People(QObject):
                 return None
             tracks = inputs.track(calibration, progress)
             bodies = np.array([tracks.body(person) for person in tracks.people])
-            return Tracked(tracks, bodies, doubts(tracks), automatic, pack_tracks(beside) if beside else None)
+            doubts = checklist(tracks, inputs.boxes, calibration, inputs.court)
+            return Tracked(tracks, bodies, doubts, automatic, beside is not None)
 
         self._asked, self.problem, self.current = asked, None, False
         self._bench.jobs.start(_JOB, "Following the people", work, self._take, self._fail)

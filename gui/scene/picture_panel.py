@@ -75,7 +75,8 @@ class PicturePanel(VideoPanel):
             corners, colour = box_corners(box), person_colour(person)
             selected = person == state.selected
             if selected or state.mode or not np.isfinite(skeletons[person][0]).any():
-                sketch.polylines(corners[[0, 1, 2, 3, 0]], colour, 1.6 if selected else 1)
+                for ink, width in ((_HALO, 3.4), (colour, 1.6)):
+                    sketch.polylines(corners[[0, 1, 2, 3, 0]], ink, width)
             text = tag_text(person, state.people.label(person), skeletons[person][1])
             sketch.tag(sketch.at(corners[:2].mean(axis=0)) - QPointF(0, 10), text, colour, INK)
         self._draw_handles(sketch)

@@ -17,6 +17,7 @@ from ..panels.timeline.timeline import Timeline
 from ..widgets import column, describe_control, plain_label, plain_tip, row
 from .editor import Editor
 from .evidence_row import EvidenceRow
+from .portraits import PortraitRow
 from .state import SceneState
 from .trellis_row import TrellisRow
 
@@ -68,7 +69,8 @@ class TrellisPanel(QWidget):
             CurveRow("Speed", 24),
             TrellisRow(state, editor),
         )
-        for each in (self.evidence, self.speed, self.row):
+        self.portraits = PortraitRow(state)
+        for each in (self.portraits, self.evidence, self.speed, self.row):
             self.timeline.add_row(each)
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.caption = plain_label(role="muted")

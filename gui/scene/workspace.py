@@ -65,8 +65,11 @@ class SceneWorkspace(Workspace):
         bench.edited.connect(self._follow_edit)
 
     def go_to_court(self) -> None:
+        frame, clicked = self.state.frame, self.state.court is not None
         self.bench.remember("video of Court", self.bench.project.state["video"])
         self.bench.workspace_wanted.emit("Court")
+        if not clicked:
+            self.bench.playhead.seek(frame)
 
     def rename(self) -> None:
         self.docks[0].show()

@@ -8,9 +8,10 @@ from ...core.downloads.pose_model import ModelMissing
 from ...core.geometry.view import fit_to_keypoints, project
 from ...core.motion.take import MAX_FPS, MIN_FPS
 from ...core.people.tracks import Box
+from ...core.project.marking import add_boxes
 from ..panels.placeholder import Placeholder
 from ..panels.skeleton.panel import SkeletonPanel
-from ..widgets import column, describe_control, plain_label, push_button, row, set_role
+from ..widgets import column, describe_control, leave_on_enter, plain_label, push_button, row, set_role
 from ..workbench import Workbench
 from .aligned import Aligned
 from .keypoint_file import QueryPicture
@@ -49,6 +50,7 @@ class QueryPanel(Placeholder):
         self._aligned: Aligned | None = None
         self._previewed: tuple[int, int] | None = None
         self._frame = 0
+        leave_on_enter(self.rate)
         self.rate.editingFinished.connect(self._change_rate)
         subject.changed.connect(lambda: self.video.frame_keypoints(subject.keypoints))
         self.video.frame_shown.connect(self._draw_overlays)
@@ -123,7 +125,6 @@ class QueryPanel(Placeholder):
         self._draw_overlays()
 
     def _change_rate(self) -> None:
-        self.rate.clearFocus()
         if (file := self._subject.file) and self.rate.value() != round(file.fps, 2):
             self._subject.use_file(file.path, fps=self.rate.value())
 
@@ -146,15 +147,9 @@ class QueryPanel(Placeholder):
         self.video.set_box(QRectF(box.x, box.y, box.width, box.height) if box else None)
 
     def _store_box(self, drawn: QRectF) -> None:
-        source, frame, person = self._subject.source, self.video.shown_frame, self._boxed_person
+        video, frame, person = self._subject.video, self.video.shown_frame, self._boxed_person
         self.set_boxing(False)
-        if source and frame is not None:
+        if video and frame is not None:
             box = Box(frame, person, drawn.x(), drawn.y(), drawn.width(), drawn.height())
             self._subject.choose_person(person)
-            project = self._bench.project
-
-            def store() -> None:
-                project.search.set_box(source, box)
-                project.scene.set_corrections(source, project.scene.corrections(source).after_box(box))
-
-            self._bench.edit("Mark the person", store)
+            self._bench.edit("Mark the person", lambda: add_boxes(self._bench.project, video, [box]))

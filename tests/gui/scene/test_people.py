@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -13,6 +14,7 @@ from motrellis.core.people.files import read_tracks, write_tracks
 from motrellis.core.people.tracks import Box
 from motrellis.core.trellis.choices import Choices, Pick
 from motrellis.gui import dialogs
+from motrellis.gui.images import to_picture
 from support.driving import click, drag, drop, press, settle, wait_until
 from support.scene_window import advice, go_to, in_picture, middle_of
 
@@ -172,3 +174,34 @@ def test_a_long_video_waits_for_a_range_and_a_failed_court_is_not_passed_over(
     press(window, "Ctrl+Return")
     settle(window)
     assert "fit no court" in advice(space) and not space.state.solver.scene
+
+
+def test_a_player_marked_in_court_joins_those_of_the_track_file_beside_the_video(
+    window, open_scene, monkeypatch
+):
+    space, asked = open_scene(), []
+    first = space.state.people.tracks
+    space.go_to_court()
+    settle(window)
+    players = window.view.workspace.players
+    assert players.people == list(first.people)
+
+    def track(path, boxes, *_, given, **__):
+        asked.append(([box.person for box in boxes], given.people))
+        return first
+
+    monkeypatch.setattr("motrellis.core.people.tracking.track_video", track)
+    players.mark(QRectF(20, 20, 40, 100))
+    settle(window)
+    assert asked == [([7], first.people)]
+
+
+def test_the_timeline_shows_pictures_of_whoever_is_selected(window, open_scene):
+    space = open_scene()
+    timeline, row, strips = space.trellis.timeline, space.trellis.portraits, []
+    rect = timeline.rects()[row]
+    wait_until(lambda: len(row._pictures) == len(row.frames_shown(rect, timeline.axis)))
+    for _ in range(2):
+        strips.append(to_picture(timeline.grab(rect).toImage()).astype(float))
+        press(window, "PgDown")
+    assert strips[0].std() > 20 and np.abs(strips[0] - strips[1]).mean() > 5
