@@ -45,7 +45,7 @@ class Fit:
 
     @property
     def shake(self) -> Floats:
-        return SHAKE @ self.points
+        return np.asarray(SHAKE @ self.points)
 
     def body_on(self, samples: slice) -> Floats:
         """On another sighting's samples, NaN outside this one's."""

@@ -56,9 +56,9 @@ def now(mix: Floats) -> Floats:
 
 def change(mix: Floats) -> Floats:
     """Their change from one sample to the next."""
-    return now(mix) * np.array([-1, 1])[:, None]
+    return np.asarray(now(mix) * np.array([-1, 1])[:, None])
 
 
 def bend(mix: Floats) -> Floats:
     """Their second difference."""
-    return now(mix) * np.array([1, -2, 1])[:, None]
+    return np.asarray(now(mix) * np.array([1, -2, 1])[:, None])

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...court.camera import Camera
 from ...geometry.body import BONES, JOINTS
+from ...geometry.timing import bridged
 from ...progress import Progress, no_progress, part_of
 from ...threads import one_library_thread
 from .alone import Alone, Problem, solve_alone
@@ -17,7 +18,6 @@ from .evidence import Evidence, observe
 from .fit import Fit
 from .points import with_lengths
 from .settings import Settings
-from .sightings import filled
 from .volumes import exclusion
 
 _PARTING_STEPS = 5
@@ -131,9 +131,9 @@ def _on_frames(evidence: Evidence, fits: list[tuple[int, Fit]], people: list[Alo
         counts[frames] += 1
     cameras = list(evidence.cameras)
     if not evidence.calibrated:
-        shakes = filled(shakes / counts.clip(1)[:, None], counts > 0)
+        shakes = bridged(shakes / counts.clip(1)[:, None], counts > 0)
         cameras = [
             camera and replace(camera, t=camera.t - camera.R @ shake)
-            for camera, shake in zip(cameras, shakes, strict=True)
+            for camera, shake in zip(cameras, offsets, strict=True)
         ]
     return Refined(positions, cameras, contacts, lengths, people)

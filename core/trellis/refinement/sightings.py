@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Floats, Ints
 from ...features.encoder_inputs import usable
 from ...features.encoder_model import FEWEST_JOINTS
 from ...features.lifting import Lifted, lift
-from ...geometry.timing import MATCH_FPS, interpolate
+from ...geometry.timing import MATCH_FPS, bridged, interpolate
 from .points import FREE, lengths_and_directions
 
 BRIDGED_SECONDS = 1.0
@@ -66,7 +66,7 @@ class Sighting:
             ratios = (weights * spokes * seen).sum(axis=(1, 2)) / spread
             nearness = averaged(ratios, spread * self.lifted.seen, 2).clip(1e-3, 3)[:, None, None]
         aside = (shares * (seen / nearness - figure)).sum(axis=1)
-        aside = filled(aside, self.lifted.seen)
+        aside = bridged(aside, self.lifted.seen)
         return (np.column_stack([aside, 1 / nearness.ravel()])[:, None] @ self.axes)[:, 0]
 
 
@@ -118,15 +118,7 @@ def averaged(values: Floats, weights: Floats, sigma: float) -> Floats:
     shape = (-1,) + (1,) * (values.ndim - 1)
     sums = gaussian_filter1d(values * weights.reshape(shape), sigma, axis=0, mode="constant")
     totals = gaussian_filter1d(weights.astype(float), sigma, mode="constant")
-    return filled(sums / totals.clip(1e-300).reshape(shape), totals > 0)
-
-
-def filled(values: Floats, known: Bools) -> Floats:
-    """Rows that are not known become a line between their neighbours."""
-    rows = np.flatnonzero(known)
-    if not rows.size:
-        return values
-    return interpolate(values[rows], np.interp(np.arange(len(values)), rows, np.arange(len(rows))))
+    return bridged(sums / totals.clip(1e-300).reshape(shape), totals > 0)
 
 
 def _flat(rays: Floats, axes: Floats) -> Floats:

@@ -140,7 +140,7 @@ def _fitted(rows: _Rows, people: int, fixed: bool) -> Floats:
     bounds[:, 0] = np.log(np.divide(_FOCAL_RANGE, _USUAL_FOCAL))
     bounds[:, 4] = np.log(_PACE_RANGE)
     bounds[:, _SIZES] = [[-0.8], [0.4]]
-    numbers = least_squares(misses, numbers, bounds=bounds, ftol=1e-3, max_nfev=25).x
+    numbers = least_squares(misses, numbers, bounds=(bounds[0], bounds[1]), ftol=1e-3, max_nfev=25).x
     # The picture does not tell the scene's size, so its people are of average height between them.
     numbers[3] /= np.exp(numbers[_SIZES].mean())
     numbers[_SIZES] -= numbers[_SIZES].mean()
@@ -166,7 +166,7 @@ def estimate_cameras(sightings: list[Sighting], times: Floats, size: tuple[int, 
 
 def _over_time(rows: _Rows, values: Floats, doubts: Floats, sigma: float) -> Floats:
     """(samples, ...): what everybody's rows say on average around each sample."""
-    totals = np.bincount(rows.sample, doubts**-2.0)
+    totals = np.bincount(rows.sample, doubts**-2.0).astype(float)
     sums = np.zeros((len(totals), *values.shape[1:]))
     np.add.at(sums, rows.sample, (values.T / doubts**2).T)
     return averaged((sums.T / totals.clip(1e-12)).T, totals, sigma)
