@@ -131,7 +131,7 @@ def _on_frames(evidence: Evidence, fits: list[tuple[int, Fit]], people: list[Alo
         counts[frames] += 1
     cameras = list(evidence.cameras)
     if not evidence.calibrated:
-        shakes = bridged(shakes / counts.clip(1)[:, None], counts > 0)
+        offsets = bridged(shakes / counts.clip(1)[:, None], counts > 0)
         cameras = [
             camera and replace(camera, t=camera.t - camera.R @ shake)
             for camera, shake in zip(cameras, offsets, strict=True)
