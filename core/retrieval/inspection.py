@@ -36,7 +36,8 @@ def align_take(
         for query_frame, take_frame in _pins_within(query, pins)
     ]
     found = align(features, index.features(take, view), find_method(method), cells)
-    return Inspection(found.distances, query.frames, take_frames, found.cells, found.score)
+    pinned = tuple((int(query.frames[row]), int(take_frames[column])) for row, column in cells)
+    return Inspection(found.distances, query.frames, take_frames, found.cells, found.score, pinned)
 
 
 def _pins_within(query: Query, pins: Pins) -> list[tuple[int, int]]:

@@ -1,6 +1,8 @@
 """What a search and an inspection return. This module is light enough for the window to import at start."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from ..geometry.view import View
 
 # A single step's slope is 0, 1 or infinite, so speed is measured over this many samples to either side.
 _SPEED_REACH = 4
+_SMOOTHING_SAMPLES = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +36,30 @@ class Match:
     stop: int
     copies: tuple[str, ...] = ()
     """The other files that hold the same motion."""
+    pins: tuple[tuple[int, int], ...] = ()
+    """The steps of the path that the user fixed."""
 
     @property
     def azimuth_deg(self) -> float:
         return self.view.azimuth_deg
+
+    def take_frames(self, query_frames: Floats | Ints | float) -> Floats:
+        """The fractional take frame to play at each query frame, held beyond the path's ends."""
+        return np.asarray(
+            np.interp(query_frames - self.path[0, 0], np.arange(len(self._timing)), self._timing)
+        )
+
+    @cached_property
+    def _timing(self) -> Floats:
+        """The path is a staircase, on which a body would freeze and jump. It is smoothed between its pins."""
+        first, last = self.path[[0, -1], 0]
+        timing = follow(self.path, np.arange(first, last + 1))
+        for query_frame, take_frame in self.pins:
+            timing[query_frame - first] = take_frame
+        frames_a_sample = (last - first + 1) / len(np.unique(self.path[:, 0]))
+        for start, end in pairwise(sorted({0, last - first, *(pin[0] - first for pin in self.pins)})):
+            timing[start : end + 1] = _smoothed(timing[start : end + 1], _SMOOTHING_SAMPLES * frames_a_sample)
+        return timing
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +83,8 @@ class Inspection:
     cells: Ints
     """(steps, 2) rows and columns that the path visits."""
     score: float
+    pins: tuple[tuple[int, int], ...] = ()
+    """The user's pins, each moved to its step of the path."""
 
     @property
     def path(self) -> Ints:
@@ -87,3 +112,11 @@ def follow(path: Ints, query_frames: Floats | Ints | float) -> Floats:
     """
     frames, group = np.unique(path[:, 0], return_inverse=True)
     return np.asarray(np.interp(query_frames, frames, np.bincount(group, path[:, 1]) / np.bincount(group)))
+
+
+def _smoothed(values: Floats, deviation: float) -> Floats:
+    """Reflecting through the two ends keeps them where they are, and keeps rising values rising."""
+    reach = round(3 * deviation)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
+    padded = np.pad(values, reach, "reflect", reflect_type="odd")
+    return np.convolve(padded, weights / weights.sum(), "valid")

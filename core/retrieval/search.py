@@ -88,7 +88,7 @@ def mean_distance(index: Index, query: Query, sides: Floats, found: Candidate, m
 def with_path(match: Match, index: Index, inspection: Inspection) -> Match:
     """The match with the path of an inspection, as after pinning."""
     start, stop = _take_range(inspection, index.library.take(match.file).frame_count)
-    return replace(match, path=inspection.path, start=start, stop=stop)
+    return replace(match, path=inspection.path, start=start, stop=stop, pins=inspection.pins)
 
 
 def _match(index: Index, query: Query, found: Candidate, inspection: Inspection) -> Match:
@@ -107,6 +107,7 @@ def _match(index: Index, query: Query, found: Candidate, inspection: Inspection)
         start=start,
         stop=stop,
         copies=index.library.copies(take),
+        pins=inspection.pins,
     )
 
 

@@ -7,7 +7,7 @@ from ..motion.loading import save_take
 from ..motion.retime import cut, mirror, resample
 from .library import Library
 from .query import Query
-from .results import Match, follow
+from .results import Match
 
 
 def export_match(library: Library, query: Query, match: Match, path: Path, warped: bool = False) -> None:
@@ -16,7 +16,7 @@ def export_match(library: Library, query: Query, match: Match, path: Path, warpe
     take = mirror(take) if match.mirrored else take
     if warped:
         frames, fps = frames_at_even_times(query.times, query.start, query.stop)
-        take = resample(take, follow(match.path, frames), fps)
+        take = resample(take, match.take_frames(frames), fps)
     else:
         take = cut(take, match.start, match.stop)
     save_take(take, path, [query.source, *map(library.path, library.takes)])

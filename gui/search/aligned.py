@@ -8,7 +8,7 @@ from ...core.arrays import Floats, Ints
 from ...core.geometry.body import mirrored
 from ...core.geometry.timing import interpolate
 from ...core.retrieval.library import Library
-from ...core.retrieval.results import Match, follow
+from ...core.retrieval.results import Match
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Aligned:
         return cls(match, mirrored(body) if match.mirrored else np.asarray(body), take.sample_frames())
 
     def take_frame(self, query_frame: int) -> float:
-        return float(follow(self.match.path, query_frame))
+        return float(self.match.take_frames(query_frame))
 
     def sample(self, take_frame: float) -> float:
         return float(np.interp(take_frame, self.take_frames, np.arange(len(self.take_frames))))
