@@ -97,6 +97,7 @@ class SearchRequest:
             size=self.size,
             corrections=corrections,
             given=given,
+            whole_clip=True,
         )
 
     def search(

@@ -12,7 +12,7 @@ from ..people.files import is_track_file, read_tracks
 from ..people.tracks import Box, Tracks
 from ..progress import Progress, no_progress
 from ..video.reader import Size, open_video
-from .query import FrameRange, Query
+from .query import TRACKED_WHOLE_SECONDS, FrameRange, Query
 
 
 def open_query(
@@ -28,10 +28,12 @@ def open_query(
     size: Size | None = None,
     corrections: Corrections = NO_CORRECTIONS,
     given: Tracks | None = None,
+    whole_clip: bool = False,
 ) -> Query:
     """A video is tracked as `track_video` does it, from `boxes`, `corrections` and `given` tracks.
 
     `overrides` apply to a take; `video`, `fps` and `size` to a keypoint file.
+    With `whole_clip`, a short video is tracked beyond `frames` too, as in the window.
     """
     if not source.exists():
         raise FileError(source, "there is no such file")
@@ -46,5 +48,10 @@ def open_query(
     # The decoder and the pose model take a second to import, which the other kinds are spared.
     from ..people.tracking import track_video
 
-    tracks = track_video(source, boxes, frames, progress, corrections=corrections, given=given)
+    tracked = frames
+    if frames and whole_clip:
+        with open_video(source) as filmed:
+            filmed.check_frame(frames[0])
+            tracked = frames if filmed.times[-1] > TRACKED_WHOLE_SECONDS else None
+    tracks = track_video(source, boxes, tracked, progress, corrections=corrections, given=given)
     return Query.from_tracks(source, tracks, person, frames)
