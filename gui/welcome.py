@@ -18,9 +18,13 @@ class Welcome(QWidget):
         self._hint = plain_label(role="muted")
         self._buttons = row(
             None,
-            push_button("Open a file…", commands["open"].trigger, primary=True),
-            push_button("Open a mocap folder…", commands["open_library"].trigger),
-            push_button("Open the demo", commands["open_demo"].trigger),
+            push_button(
+                "Open a file…", commands["open"].trigger, primary=True, tip="A video, a take or a project"
+            ),
+            push_button(
+                "Open a mocap folder…", commands["open_library"].trigger, tip="The takes to search or label"
+            ),
+            push_button("Open the demo", commands["open_demo"].trigger, tip="Generated motion and video"),
             None,
         )
         for label in (logo, self._hint):

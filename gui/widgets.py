@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -48,6 +48,23 @@ def plain_title(text: str) -> str:
 def describe_control(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setAccessibleName(name)
     widget.setToolTip(plain_tip(tip or name))
+
+
+def leave_on_enter(*fields: QWidget) -> None:
+    """Enter and Esc end the typing, and run no command. The next key is then a command again, not text."""
+    for field in fields:
+        field.installEventFilter(_Leaving(field))
+
+
+class _Leaving(QObject):
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        ending = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape
+        if not (isinstance(event, QKeyEvent) and event.key() in ending and isinstance(field, QWidget)):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            field.clearFocus()
+        return True
 
 
 def push_button(title: str, run: Callable[[], object], primary: bool = False, tip: str = "") -> QPushButton:

@@ -31,6 +31,8 @@ class Guidance:
     """Learn from all the marks and intervals which differences matter."""
     use_labels: bool = False
     """Favour takes whose labels and descriptions agree with those of the best matches."""
+    marked_only: bool = False
+    """List this query's marked results and no others, whatever the words."""
 
     def __bool__(self) -> bool:
         """Whether there is anything to steer by."""

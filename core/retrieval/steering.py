@@ -81,8 +81,11 @@ def steered(
         if actions:
             merits += _LABEL_WEIGHT * label_agreement(library, space, actions, metric, places)[rows]
 
+    order = np.lexsort((-merits, -verdicts))
+    if guidance.marked_only and marks:
+        return [candidates[number] for number in order if verdicts[number]]
     passes = word_filter(guidance.words, guidance.intervals)
-    ordered = [candidates[number] for number in np.lexsort((-merits, -verdicts))]
+    ordered = [candidates[number] for number in order]
     return [found for found in ordered if passes(found.take.file, found.take.description)]
 
 

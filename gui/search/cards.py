@@ -1,23 +1,20 @@
 """The ranked results, as cards with moving thumbnails."""
 
-import time
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from ...core.geometry.timing import MATCH_FPS
-from ..panels.skeleton.painting import paint_figure
 from ..theme import Theme
 from ..widgets import AnyIndex, plain_tip
 from .aligned import Aligned
 from .captions import view_text, whole_text
 from .finder import Found
+from .thumbnails import THUMBNAIL_FPS, Thumbnails
 
 _CARD_HEIGHT = 78
 _THUMBNAIL_WIDTH = 62
-_THUMBNAIL_FPS = 12
 
 
 class CardList(QListView):
@@ -25,17 +22,18 @@ class CardList(QListView):
         super().__init__(uniformItemSizes=True)
         self.setAccessibleName("Results")
         self.setMouseTracking(True)
-        self._cards = _Cards(self)
+        self._cards, self._thumbnails = _Cards(self), Thumbnails(theme)
         self.setModel(self._cards)
-        self.setItemDelegate(_CardPainter(theme, self._cards, self))
+        self.setItemDelegate(_CardPainter(theme, self._cards, self._thumbnails, self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         # The workspace's keys move through the results, wherever the focus is.
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._timer = QTimer(self, interval=1000 // _THUMBNAIL_FPS)
+        self._timer = QTimer(self, interval=1000 // THUMBNAIL_FPS)
         self._timer.timeout.connect(self._animate)
 
     def show_results(self, found: Found | None) -> None:
+        self._thumbnails.reset(found.index.library.state if found else "")
         self._cards.beginResetModel()
         self._cards.aligned = found.aligned if found else []
         self._cards.verdicts = [found.verdict(each.match.file) for each in found.aligned] if found else []
@@ -51,6 +49,7 @@ class CardList(QListView):
         self._timer.stop()
 
     def _animate(self) -> None:
+        self._thumbnails.tick()
         self.viewport().update(0, 0, _THUMBNAIL_WIDTH + 10, self.height())
 
 
@@ -72,9 +71,9 @@ class _Cards(QAbstractListModel):
 
 
 class _CardPainter(QStyledItemDelegate):
-    def __init__(self, theme: Theme, cards: _Cards, parent: CardList) -> None:
+    def __init__(self, theme: Theme, cards: _Cards, thumbnails: Thumbnails, parent: CardList) -> None:
         super().__init__(parent)
-        self._theme, self._cards = theme, cards
+        self._theme, self._cards, self._thumbnails = theme, cards, thumbnails
 
     def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
         return QSize(200, _CARD_HEIGHT)
@@ -92,9 +91,9 @@ class _CardPainter(QStyledItemDelegate):
         )
         painter.drawRoundedRect(card, 6, 6)
         thumbnail = QRect(card.left() + 2, card.top() + 2, _THUMBNAIL_WIDTH, card.height() - 4)
-        first, last = (aligned.sample(frame) for frame in aligned.match.path[[0, -1], 1])
-        sample = first + time.monotonic() * MATCH_FPS % (last - first + 1)
-        paint_figure(painter, thumbnail, aligned.body[int(sample)], aligned.match.view, self._theme)
+        ratio = painter.device().devicePixelRatioF()
+        if picture := self._thumbnails.picture(index.row(), aligned, thumbnail.size(), ratio):
+            painter.drawPixmap(thumbnail.topLeft(), picture)
         self._write(painter, card.adjusted(_THUMBNAIL_WIDTH + 8, 7, -8, -7), option.font, index.row())
         painter.restore()
 

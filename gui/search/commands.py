@@ -85,6 +85,14 @@ def search_actions(workspace: "SearchWorkspace") -> list[Action]:
             icon="thumb-down-outline",
         ),
         results(
+            "marked",
+            "List only the marked results",
+            finder.toggle_marked_only,
+            keys=("R",),
+            enabled=lambda: finder.found and finder.found.guidance.judgements,
+            checked=lambda: finder.marked_only,
+        ),
+        results(
             "unjudge",
             "Remove this query's marks",
             finder.forget_judgements,

@@ -14,6 +14,9 @@ from ..workbench import Workbench
 from .finder import Finder
 from .movie import PanelMovie
 
+# glTF comes first, because Blender plays a BVH at the wrong speed unless it is told otherwise.
+_TITLES = {".glb": "glTF, for Blender and game engines", ".bvh": "BVH; in Blender, tick Update Scene FPS"}
+
 
 class Exports:
     def __init__(self, bench: Workbench, finder: Finder, parent: QWidget) -> None:
@@ -23,8 +26,11 @@ class Exports:
         assert self._finder.found and self._finder.current
         library, match = self._finder.found.index.library, self._finder.current.match
         query = self._finder.found.query
-        stem = f"{match.take} {'warped' if warped else f'{match.start}-{match.stop - 1}'}"
-        kinds = {suffix[1:].upper(): [suffix] for suffix in WRITABLE_SUFFIXES}
+        timing = f"timed to {query.source.stem}" if warped else f"{match.start}-{match.stop - 1}"
+        stem = f"{match.take}{' mirrored' * match.mirrored} {timing}"
+        kinds = {
+            _TITLES.get(suffix, suffix[1:].upper()): [suffix] for suffix in (*_TITLES, *WRITABLE_SUFFIXES)
+        }
         chosen = dialogs.ask_output(self._parent, "Export the match", stem, kinds)
         if chosen:
             self._bench.write(chosen[0], lambda _: export_match(library, query, match, chosen[0], warped))

@@ -1,5 +1,6 @@
 """Runs searches, and keeps the results and the alignment that is being inspected."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from ...core.project.search_options import SearchOptions
 from ...core.retrieval.guidance import Guidance, Judgement
 from ...core.retrieval.query import Query
 from ...core.retrieval.results import Inspection, Match, Results
+from ..jobs import Result
 from ..panels.warp import Pair
 from ..workbench import Workbench
 from .aligned import Aligned
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from ...core.retrieval.library import Library
 
 RESULTS_SHOWN = 40
+INDEXING, COMPILING = "Indexing the library", "Preparing the search"
 
 _LIVE_SECONDS = 0.5
 
@@ -67,7 +70,10 @@ class Finder(QObject):
         self._intervals: list[Interval] | None = None
         self.options = Options(bench, self)
         self.compared_method: str | None = "cc"
+        self.marked_only = False
         self.found: Found | None = None
+        self.stage = ""
+        """What a search that is `busy` is doing."""
         self.rank = 0
         self.detail: Detail | None = None
 
@@ -99,6 +105,7 @@ class Finder(QObject):
 
     def clear(self) -> None:
         self.forget_labels()
+        self.marked_only = False
         self._bench.jobs.drop("search")
         self._show(None)
 
@@ -109,34 +116,31 @@ class Finder(QObject):
 
             def build(progress: Progress) -> "Index":
                 from ...core.retrieval.index import open_index
-                from ...core.retrieval.search import load_kernels
 
-                built = open_index(library, progress, load_feature(options.feature))
-                load_kernels(built, options.method)
-                return built
+                return open_index(library, progress, load_feature(options.feature))
+
+            def warm_up(built: "Index") -> None:
+                self._start(COMPILING, partial(_warmed_up, built, options.method), go_on)
 
             def go_on(built: "Index") -> None:
                 self._index = built
                 self.search(query)
 
-            self._bench.jobs.start("search", "Indexing the library", build, go_on, self._fail)
+            self._start(INDEXING, build, warm_up)
         else:
             project = self._bench.project
             pins, marks = project.search.all_pins(query.source), project.judgements.about(Asked.of(query))
-            guidance = Guidance(*marks, self.labels(), options.words, options.perceptual, options.use_labels)
+            self.marked_only = self.marked_only and bool(marks[0])
+            guidance = Guidance(
+                *marks, self.labels(), options.words, options.perceptual, options.use_labels, self.marked_only
+            )
+            shown = max(RESULTS_SHOWN, len(marks[0]) + 1)
 
             def work(progress: Progress) -> Found:
                 from ...core.retrieval.search import search
 
                 results = search(
-                    index,
-                    query,
-                    options.method,
-                    RESULTS_SHOWN,
-                    options.mirror,
-                    progress,
-                    pins,
-                    guidance=guidance,
+                    index, query, options.method, shown, options.mirror, progress, pins, guidance
                 )
                 aligned = [Aligned.of(match, library) for match in results.matches]
                 return Found(index, query, options, guidance, results, aligned)
@@ -145,9 +149,15 @@ class Finder(QObject):
                 self.found is not None
                 and self.found.options == options
                 and self.found.results.seconds < _LIVE_SECONDS
+                and not (marks[0] and self._bench.jobs.is_running("prepare marks"))
             )
-            self._bench.jobs.start("search", "" if unnoticed else "Searching", work, self._show, self._fail)
+            self._start("" if unnoticed else "Searching", work, self._show)
         self.results_changed.emit()
+
+    def toggle_marked_only(self) -> None:
+        if self.found:
+            self.marked_only = not self.marked_only
+            self.search(self.found.query)
 
     def judge(self, right: bool) -> None:
         """Mark the selected result, or take the same mark off again."""
@@ -158,9 +168,9 @@ class Finder(QObject):
             self._bench.edit("Remove the mark", lambda: store.remove(asked, match.file))
         else:
             judgement = Judgement(match.file, match.start, match.stop, match.mirrored, right)
-            self._bench.edit(
-                f"Mark {match.take} {'right' if right else 'wrong'}", lambda: store.set(asked, judgement)
-            )
+            verdict = f"{match.take} {'right' if right else 'wrong'}"
+            if self._bench.edit(f"Mark {verdict}", lambda: store.set(asked, judgement)):
+                self._bench.notify(f"Marked {verdict}.")
 
     def forget_judgements(self) -> None:
         def remove(found: Found) -> None:
@@ -226,6 +236,12 @@ class Finder(QObject):
 
         self._bench.jobs.start("inspect", "", work, show)
 
+    def _start(
+        self, stage: str, work: Callable[[Progress], Result], done: Callable[[Result], object]
+    ) -> None:
+        self.stage = stage
+        self._bench.jobs.start("search", stage, work, done, self._fail)
+
     def _show(self, found: Found | None) -> None:
         self._bench.jobs.drop("inspect")
         if found and not self.found:
@@ -246,6 +262,13 @@ class Finder(QObject):
     def _fail(self, error: Exception) -> None:
         self._bench.warn_of(error)
         self.results_changed.emit()
+
+
+def _warmed_up(index: "Index", method: str, progress: Progress) -> "Index":
+    from ...core.retrieval.search import load_kernels
+
+    load_kernels(index, method)
+    return index
 
 
 def _prepare_marks(library: "Library", progress: Progress) -> None:

@@ -15,7 +15,16 @@ from ...core.motion.take import Overrides, Take
 from ...core.retrieval.words import word_filter
 from ..faults import failure_text
 from ..rig_mapping import ask_joints
-from ..widgets import AnyIndex, column, plain_label, plain_tip, push_button, row
+from ..widgets import (
+    AnyIndex,
+    column,
+    describe_control,
+    leave_on_enter,
+    plain_label,
+    plain_tip,
+    push_button,
+    row,
+)
 from ..workbench import Workbench
 from .finder import Finder
 from .overrides_form import OverridesForm
@@ -63,14 +72,15 @@ class LibraryPanel(QWidget):
         self._files = _Files(bench, self)
         self.summary = plain_label(role="muted", wrap=True)
         self.filter = QLineEdit(placeholderText="Name, description or label", clearButtonEnabled=True)
-        self.filter.setAccessibleName("Filter takes")
+        describe_control(self.filter, "Filter takes", "List only takes with these words")
+        leave_on_enter(self.filter)
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName("Takes")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setModel(self._files)
         self.reading = plain_label(wrap=True)
         self.form = OverridesForm()
-        self.use = push_button("Use as the query", self._use_as_query)
+        self.use = push_button("Use as the query", self._use_as_query, tip="Find takes like this one")
         self.joints = push_button("Choose joints…", self._choose_joints, tip="Say which joint is which")
         self._details = column(self.reading, self.form, row(self.joints, self.use))
         column(self.summary, self.filter, self.list, self._details, margin=8, into=self)

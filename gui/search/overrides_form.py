@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from ...core.motion.take import MAX_FPS, MIN_FPS, UNITS, UP_AXES, Overrides
-from ..widgets import choice, show_choice
+from ..widgets import choice, describe_control, leave_on_enter, show_choice
 
 _AUTOMATIC = "Automatic"
 
@@ -19,11 +19,14 @@ class OverridesForm(QWidget):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(3)
-        self.unit = self._choice("Unit", UNITS)
-        self.up_axis = self._choice("Up axis", {axis: axis for axis in UP_AXES})
-        self.t_pose = self._choice("Row 0", {"A T-pose": True, "Motion": False})
+        self.unit = self._choice("Unit", UNITS, "What the file's lengths are in")
+        self.up_axis = self._choice(
+            "Up axis", {axis: axis for axis in UP_AXES}, "Which of its axes points up"
+        )
+        self.t_pose = self._choice("Row 0", {"A T-pose": True, "Motion": False}, "A T-pose is left out")
         self.fps = QDoubleSpinBox(decimals=3, maximum=MAX_FPS)
-        self.fps.setAccessibleName("Rate")
+        describe_control(self.fps, "Rate", "The true frame rate, if the file states a wrong one")
+        leave_on_enter(self.fps)
         self.fps.setSpecialValueText(_AUTOMATIC)
         self.fps.editingFinished.connect(self._announce)
         self._form.addRow("Rate (fps)", self.fps)
@@ -34,8 +37,8 @@ class OverridesForm(QWidget):
         show_choice(self.t_pose, overrides.leading_t_pose)
         self.fps.setValue(overrides.fps or 0)
 
-    def _choice(self, title: str, values: Mapping[str, object]) -> QComboBox:
-        box = choice(title, {_AUTOMATIC: None, **values})
+    def _choice(self, title: str, values: Mapping[str, object], tip: str) -> QComboBox:
+        box = choice(title, {_AUTOMATIC: None, **values}, tip)
         box.activated.connect(self._announce)
         self._form.addRow(title, box)
         return box

@@ -15,15 +15,12 @@ from ...core.people.tracks import Box, Tracks
 from ...core.progress import Progress
 from ...core.project.keypoint_readings import KeypointReading, state_key
 from ...core.project.scene_inputs import SceneInputs
-from ...core.retrieval.query import Query
+from ...core.retrieval.query import TRACKED_WHOLE_SECONDS, Query
 from ...core.video.reader import Video
 from ..faults import failure_text
 from ..playhead import Range
 from ..workbench import Workbench
 from .keypoint_file import KeypointFile
-
-TRACKED_WHOLE_SECONDS = 30
-"""A longer video is tracked only within its marks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,6 +209,12 @@ class Subject(QObject):
         self._tracked, self.problem = wanted, None
         self._bench.jobs.start("subject", "Following the person", work, self._take_tracks, self._take_problem)
         self.changed.emit()
+
+    def pause_tracking(self) -> None:
+        """What was seen of boxed people is cached, so `track` goes on from there."""
+        if self.busy and self._tracked and self._tracked.boxes:
+            self._bench.jobs.drop("subject")
+            self._tracked = None
 
     def _turn_to(self, person: int | None) -> None:
         self.person = person

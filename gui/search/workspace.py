@@ -36,6 +36,8 @@ class SearchWorkspace(Workspace):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
+        # A click on any panel then takes the keys back from a text field.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.subject = Subject(bench, self)
         self.finder = Finder(bench, self)
         self.comparing = CompareMode(self)
@@ -156,6 +158,7 @@ class SearchWorkspace(Workspace):
 
     def deactivate(self) -> None:
         self._remember_frame()
+        self.subject.pause_tracking()
         self.bench.remember(_RESULTS_STATE, self.finder.found is not None)
 
     def show_frame(self, frame: int) -> None:
@@ -193,6 +196,7 @@ class SearchWorkspace(Workspace):
             self._show_path()
         else:
             self._search_when_ready = False
+            self._show_state()
             return False
         return True
 
@@ -286,6 +290,7 @@ class SearchWorkspace(Workspace):
             self._redraw()
 
     def _show_state(self) -> None:
+        self.results.promised = self._search_when_ready and self.subject.busy
         self.results.refresh()
         self.query_panel.refresh()
         if self.bench.library:

@@ -70,8 +70,9 @@ class Desk(QObject):
             self.refresh()
 
     def set_both(self, reference: Side, attempt: Side, mirror: bool) -> None:
+        """Two stretches that a search has already matched end to end."""
         self.sides = [reference, attempt]
-        self.change(mirror=mirror)
+        self.change(mirror=mirror, timing="whole")
 
     def swap(self) -> None:
         self.sides.reverse()

@@ -28,7 +28,7 @@ def test_every_empty_panel_says_what_to_do(window):
     window.opener.new_project()
     search = window.view.workspace
     assert "Drop a video" in search.query_panel.hint
-    assert "Drop a folder" in search.results.hint
+    assert "Drop a folder" in search.results.holder.hint
     assert "After a search" in search.match_panel.hint
     assert "After a search" in search.alignment.hint
 
@@ -232,3 +232,10 @@ def test_the_whole_job_on_real_data(window, real_data, pose_model, tmp_path):
     assert search.bench.playhead.frame == frame
     press(window, "Delete")
     assert search.subject.boxes == []
+
+
+def test_a_match_is_offered_as_gltf_first_which_keeps_its_speed_in_blender(window, search, monkeypatch):
+    offered = []
+    monkeypatch.setattr(dialogs, "ask_output", lambda *asked: offered.extend(asked[-1].values()))
+    press(window, "Ctrl+E")
+    assert offered[:2] == [[".glb"], [".bvh"]]

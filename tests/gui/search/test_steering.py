@@ -1,13 +1,17 @@
 import json
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from motrellis.core.labels.intervals import Interval
 from motrellis.core.labels.labelset import LabelSet
 from motrellis.core.motion.loading import load_take
-from support.driving import choose, drag, press, settle, wait_until
+from motrellis.core.project.search_request import SearchRequest
+from motrellis.core.retrieval import sources
+from motrellis.gui.search import finder
+from support.driving import choose, click, drag, press, settle, wait_until
 
 
 def files(search):
@@ -95,3 +99,50 @@ def test_trajectories_can_be_shown_and_searched_with(window, search):
     assert search.match_panel.figure.picture() != figure
     press(window, "T")
     assert len(search.query_panel.video.trails.trails) == 0
+
+
+@pytest.mark.parametrize("leave", ["Return", "Esc", "click"])
+def test_keys_are_commands_again_after_typing_words(window, search, leave):
+    click(search.results.words)
+    QTest.keyClicks(search.results.words, "kick")
+    settle(window)
+    if leave == "click":
+        click(search.results.cards, QPointF(90, 30))
+    else:
+        press(window, leave)
+    press(window, "Y")
+    settle(window)
+    assert search.results.words.text() == "kick"
+    assert [mark.right for mark in search.finder.found.guidance.judgements] == [True]
+
+
+def test_a_wrong_result_that_left_the_list_can_be_listed_and_unmarked(window, search, monkeypatch):
+    monkeypatch.setattr(finder, "RESULTS_SHOWN", 5)
+    wrong = files(search)[0]
+    press(window, "N")
+    settle(window)
+    assert wrong not in files(search)
+    assert search.results.marked.text() == "0 right, 1 wrong: list them"
+    click(search.results.marked)
+    settle(window)
+    assert files(search) == [wrong]
+    press(window, "N")
+    settle(window)
+    assert (files(search)[0], len(files(search))) == (wrong, 5)
+    assert search.results.marked.isHidden()
+
+
+def test_the_command_line_follows_the_same_frames_as_the_window(search, monkeypatch):
+    asked = []
+
+    def track_video(path, boxes, frames, *_, **__):
+        asked.append(frames)
+        return search.subject.tracks
+
+    monkeypatch.setattr("motrellis.core.people.tracking.track_video", track_video)
+    request = SearchRequest(frames=(20, 60))
+    query = request.open(search.subject.source, None)
+    np.testing.assert_array_equal(query.surroundings, search.subject.query((20, 60)).surroundings)
+    monkeypatch.setattr(sources, "TRACKED_WHOLE_SECONDS", 1)
+    request.open(search.subject.source, None)
+    assert asked == [None, (20, 60)]
