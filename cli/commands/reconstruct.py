@@ -89,9 +89,7 @@ def command(
 
         def chosen(video: Path) -> Choices:
             choices = opened.scene.choices(video, library) if opened else Choices()
-            own = replace(choices, method=method or choices.method, ablation=ablation or choices.ablation)
-            # Weights that were set for one kind of feature mean nothing for another.
-            own = own if own.features == choices.features else replace(own, weights=None)
+            own = choices.using(method or choices.method, ablation or choices.ablation)
             return replace(own, weights=_changed(own.shown_weights, weight, "--weight")) if weight else own
 
         index = index_library(library, opened, chosen(videos[0]).features, workers, cluster)

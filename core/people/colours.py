@@ -17,7 +17,7 @@ _COLOURS = (
     (187, 204, 51),
     (255, 170, 187),
     (170, 150, 235),
-    (221, 221, 221),
+    (175, 175, 175),
 )
 _LONGEST_TAG = 14
 _SHIRT = np.isin(PARTS, ("hips", "chest", "left collar", "right collar"))

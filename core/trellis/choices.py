@@ -96,6 +96,11 @@ class Choices:
             "unary": replace(self.shown_weights, transition=0),
         }.get(self.ablation, self.shown_weights)
 
+    def using(self, method: str, ablation: str) -> "Choices":
+        """Weights that were set for one kind of feature mean nothing for another, so those go."""
+        chosen = replace(self, method=method, ablation=ablation)
+        return chosen if chosen.features == self.features else replace(chosen, weights=None)
+
     def pinning(self, pick: Pick) -> "Choices":
         """With `pick` pinned in place of any other pin on its frame."""
         others = tuple(pin for pin in self.pins if (pin.person, pin.frame) != (pick.person, pick.frame))

@@ -32,6 +32,8 @@ class Players(QObject):
         self.boxes: Floats = np.empty((0, 0, 4))
         self.paths: Floats = np.empty((0, 0, 2))
         self.problem: Exception | None = None
+        self.read: set[Path] = set()
+        """The files that they came from."""
         self._tracks: Tracks | None = None
         self._tracked: SceneInputs | None = None
         self._placer = Latest(self._bench.jobs, "court paths")
@@ -107,6 +109,7 @@ class Players(QObject):
         assert video is not None
 
         def done(found: bytes | list[Box]) -> None:
+            self.read.add(path)
             if isinstance(found, list):
                 self._store("Import boxes", found)
             else:
@@ -128,6 +131,7 @@ class Players(QObject):
 
         def done(tracks: Tracks | None) -> None:
             if tracks:
+                self.read.add(video.path.with_suffix(".npz"))
                 self._take(inputs, tracks)
 
         if inputs.packed_tracks or video.path.with_suffix(".npz").exists():

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -15,14 +14,11 @@ from ...core.people.files import TRACK_SUFFIXES
 from ...core.progress import Progress
 from ...core.tables import column_key, top_titles
 from .. import dialogs
+from .exporter import CSV_KINDS, VIDEO_KINDS, Exporter, Writer
 from .players import Players
 from .state import CourtState
 
-_CSV = {"CSV": [".csv"]}
-_CAMERA_KINDS = {"JSON, in OpenCV's conventions": [".json"], **_CSV, "NumPy arrays": [".npz"]}
-_VIDEO_KINDS = {"MP4 video": [".mp4"], "GIF animation": [".gif"]}
-
-_Writer = Callable[[Path, list[Path], Progress], object]
+_CAMERA_KINDS = {"JSON, in OpenCV's conventions": [".json"], **CSV_KINDS, "NumPy arrays": [".npz"]}
 
 
 def _holds_clicks(titles: set[str]) -> bool:
@@ -33,9 +29,10 @@ def _holds_clicks(titles: set[str]) -> bool:
 class Transfers:
     def __init__(self, state: CourtState, players: Players, parent: QWidget) -> None:
         self._state, self._bench, self._players, self._parent = state, state.bench, players, parent
+        self._exporter = Exporter(state.bench, parent)
 
     def ask_clicks(self) -> None:
-        if path := dialogs.ask_file(self._parent, "Import clicks", _CSV):
+        if path := dialogs.ask_file(self._parent, "Import clicks", CSV_KINDS):
             self.import_clicks(path)
 
     def import_clicks(self, path: Path) -> None:
@@ -70,7 +67,7 @@ class Transfers:
 
     def export_clicks(self) -> None:
         clicks = self._state.all_clicks
-        self._export("clicks", _CSV, lambda path, inputs, _: write_clicks(path, clicks, inputs))
+        self._export("clicks", CSV_KINDS, lambda path, inputs, _: write_clicks(path, clicks, inputs))
 
     def export_template(self) -> None:
         text = json.dumps(json.loads(self._state.court.to_json()), indent=2, ensure_ascii=False)
@@ -101,7 +98,7 @@ class Transfers:
             assert result is not None
             export_paths(result, people, boxes, path, inputs)
 
-        self._export("paths", _CSV, write)
+        self._export("paths", CSV_KINDS, write)
 
     def export_video(self, style: str) -> None:
         result, court = self._state.following.result, self._state.court
@@ -112,14 +109,8 @@ class Transfers:
             assert result is not None
             export_video(inputs[0], result, court, path, style, progress, inputs)
 
-        self._export(f"{style} video", _VIDEO_KINDS, write)
+        self._export(f"{style} video", VIDEO_KINDS, write)
 
-    def _export(self, what: str, kinds: dialogs.Kinds, write: _Writer) -> None:
-        video, project = self._state.video, self._bench.project
-        assert video is not None
-        inputs = [video.path, project.path, *project.media.videos()]
-        if chosen := dialogs.ask_output(
-            self._parent, f"Export the {what}", f"{video.path.stem} {what}", kinds
-        ):
-            path = chosen[0]
-            self._bench.write(path, lambda progress: write(path, inputs, progress))
+    def _export(self, what: str, kinds: dialogs.Kinds, write: Writer) -> None:
+        self._exporter.read |= self._players.read
+        self._exporter.export(what, kinds, write)

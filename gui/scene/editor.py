@@ -73,7 +73,7 @@ class Editor:
 
     def add_boxes(self, title: str, boxes: Sequence[Box]) -> None:
         if video := self._state.video:
-            added = [*self._keeping_unmarked(boxes), *boxes]
+            added, self._state.doubt = [*self._keeping_unmarked(boxes), *boxes], None
             self._bench.edit(title, lambda: add_boxes(self._bench.project, video, added))
 
     def remove_box(self) -> None:

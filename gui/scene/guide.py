@@ -88,7 +88,9 @@ class Guide(GuideLine):
         if people.problem:
             return Advice(self._failure(people.problem), "bad", ("Try again", state.retry))
         if people.busy:
-            return Advice("Following the people. You can go on working meanwhile.", "muted")
+            return self._of_doubt() or Advice(
+                "Following the people. You can go on working meanwhile.", "muted"
+            )
         if people.numbers:
             return None
         if people.tracked and people.tracked.automatic:
@@ -111,8 +113,9 @@ class Guide(GuideLine):
 
     def _of_scene(self) -> Advice:
         state, solver, people = self._state, self._state.solver, self._state.people
-        check = self._offer("Check them", "next_doubt") if people.doubts else None
-        doubts = f" {_counted(len(people.doubts), 'moment is', 'moments are')} doubtful." if check else ""
+        unseen = sum(map(people.is_unseen, people.doubts))
+        check = self._offer("Check them", "next_doubt") if unseen else None
+        doubts = f" {_counted(unseen, 'moment is', 'moments are')} left to check." if check else ""
         if state.bench.library is None:
             if state.bench.jobs.is_running("library"):
                 return Advice("Reading the library.", "muted")
@@ -128,11 +131,7 @@ class Guide(GuideLine):
             return Advice(self._failure(solver.problem), "bad", ("Try again", state.retry))
         if not solver.on:
             count = _counted(len(people.numbers), "person is", "people are")
-            return Advice(
-                f"{count} followed.{doubts} Press Solve for 3D.",
-                "",
-                check,
-            )
+            return Advice(f"{count} followed.{doubts} Press Solve for 3D.", "", check)
         if not solver.current or not solver.scene:
             return Advice(
                 "Solving again." if solver.scene else "Solving. A new library is indexed first.", "muted"

@@ -17,7 +17,7 @@ _LONGEST_LIST = 500
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WORDS = {
     "crossing": "cross",
-    "identity": "may be another",
+    "identity": "may be wrong",
     "leap": "leaps",
     "lost": "is lost",
     "outside": "is off court",
@@ -108,7 +108,6 @@ class DoubtList(QWidget):
         self._state = state
         self._all: list[Doubt] | None = None
         self.doubts: list[Doubt] = []
-        self._seen: set[tuple[object, ...]] = set()
         self.table = table("Moments to check", ["Who", "Frame"])
         describe_control(
             self.table,
@@ -124,15 +123,16 @@ class DoubtList(QWidget):
         state.changed.connect(self._refill)
 
     def step(self, direction: int) -> None:
-        """Down or up the list, wrapping round. A list that has changed starts at the gravest not yet seen."""
+        """On to the gravest that is not yet seen. Otherwise down or up the list, wrapping round."""
         here = self.table.currentIndex().row()
-        unseen = (place for place, doubt in enumerate(self.doubts) if _identity(doubt) not in self._seen)
-        self.visit(next(unseen, 0) if here < 0 else (here + direction) % len(self.doubts))
+        unseen = (place for place, doubt in enumerate(self.doubts) if self._state.people.is_unseen(doubt))
+        beside = (here + direction) % len(self.doubts) if here >= 0 else 0
+        self.visit(next(unseen, beside) if direction > 0 else beside)
 
     def visit(self, place: int) -> None:
         doubt = self.doubts[place]
         self.table.setCurrentIndex(self.table.model().index(place, 0))
-        self._seen.add(_identity(doubt))
+        self._state.people.see(doubt)
         self._show_seen()
         self._state.doubt = doubt
         self._state.go_to(doubt.frame)
@@ -144,8 +144,6 @@ class DoubtList(QWidget):
             return
         self._all = people.doubts
         self.doubts = self._all[:_LONGEST_LIST]
-        if not people.tracks:
-            self._seen.clear()
         self.table.clear()
         for doubt in self.doubts:
             who = " and ".join(tag_text(person, people.label(person)) for person in doubt.people)
@@ -167,13 +165,8 @@ class DoubtList(QWidget):
         for place, doubt in enumerate(self.doubts):
             if item := self.table.topLevelItem(place):
                 font = self.table.font()
-                font.setBold(_identity(doubt) not in self._seen)
+                font.setBold(self._state.people.is_unseen(doubt))
                 item.setFont(0, font)
-
-
-def _identity(doubt: Doubt) -> tuple[object, ...]:
-    """What stays the same when others are followed again, or somebody gets a name."""
-    return doubt.kind, doubt.people, doubt.frame
 
 
 def _swatch(colour: QColor) -> QIcon:

@@ -50,6 +50,7 @@ class People(QObject):
         self._names: dict[int, str] = {}
         self._asked: tuple[SceneInputs, Calibration | None, bool] | None = None
         self.current = False
+        self._seen: list[Doubt] = []
 
     @property
     def busy(self) -> bool:
@@ -62,6 +63,17 @@ class People(QObject):
     @property
     def doubts(self) -> list[Doubt]:
         return self.tracked.doubts if self.tracked else []
+
+    def see(self, doubt: Doubt) -> None:
+        if self.is_unseen(doubt):
+            self._seen.append(doubt)
+
+    def is_unseen(self, doubt: Doubt) -> bool:
+        """Following the people again may move a doubt by a few frames."""
+        return not any(
+            (each.kind, each.people) == (doubt.kind, doubt.people) and doubt.start <= each.frame < doubt.stop
+            for each in self._seen
+        )
 
     def label(self, person: int) -> str:
         name = self._names.get(person, self.tracks.labels.get(person) if self.tracks else "")
@@ -87,7 +99,7 @@ class People(QObject):
     def forget(self) -> None:
         self._bench.jobs.drop(_JOB)
         self.inputs = self.tracked = self.problem = self._asked = None
-        self.current = False
+        self.current, self._seen = False, []
         self._list()
 
     def read(self, video: Video) -> None:

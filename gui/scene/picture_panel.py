@@ -74,7 +74,8 @@ class PicturePanel(VideoPanel):
         for person, box in boxes.items():
             corners, colour = box_corners(box), person_colour(person)
             selected = person == state.selected
-            if selected or state.mode or not np.isfinite(skeletons[person][0]).any():
+            waits = not state.people.current and state.frame in state.people.marked.get(person, ())
+            if selected or state.mode or waits or not np.isfinite(skeletons[person][0]).any():
                 for ink, width in ((_HALO, 3.4), (colour, 1.6)):
                     sketch.polylines(corners[[0, 1, 2, 3, 0]], ink, width)
             text = tag_text(person, state.people.label(person), skeletons[person][1])

@@ -14,6 +14,7 @@ from ...core.progress import Progress
 from ...core.project.scene_inputs import read_people
 from ...core.trellis.travel import save_paths
 from .. import dialogs
+from ..court.exporter import CSV_KINDS, VIDEO_KINDS, Exporter, Writer
 from ..settings import settings
 from .editor import Editor
 from .state import SceneState
@@ -27,17 +28,14 @@ _MOTION_KINDS = {
     "NumPy arrays": [".npz"],
 }
 _TRACK_KINDS = {"NumPy arrays": [".npz"], "COCO keypoints": [".json"], "MOT boxes": [".txt"]}
-_VIDEO_KINDS = {"MP4 video": [".mp4"], "GIF animation": [".gif"]}
 _RATES = (1.0, 1000.0)
 _RATE_DECIMALS = 3
-
-_Writer = Callable[[Path, list[Path], Progress], list[Path] | None]
 
 
 class Transfers:
     def __init__(self, state: SceneState, editor: Editor, parent: QWidget) -> None:
         self._state, self._bench, self._editor, self._parent = state, state.bench, editor, parent
-        self._imported: list[Path] = []
+        self._exporter = Exporter(state.bench, parent)
 
     def ask_tracks(self) -> None:
         if path := dialogs.ask_file(
@@ -57,7 +55,7 @@ class Transfers:
         assert video is not None
 
         def done(found: bytes | list[Box]) -> None:
-            self._imported.append(path)
+            self._exporter.read.add(path)
             if isinstance(found, list):
                 self._editor.add_boxes("Import boxes", found)
                 return
@@ -115,7 +113,7 @@ class Transfers:
     def export_paths(self) -> None:
         scene = self._state.solver.scene
         assert scene is not None
-        self._export("paths", {"CSV": [".csv"]}, lambda path, inputs, _: save_paths(scene, path, inputs))
+        self._export("paths", CSV_KINDS, lambda path, inputs, _: save_paths(scene, path, inputs))
 
     def export_motion(self) -> None:
         scene = self._state.solver.scene
@@ -137,7 +135,7 @@ class Transfers:
 
             save_movie(scene, path, inputs[0], court, fps, style, progress, inputs)
 
-        self._ask_rate(lambda fps: self._export("rendered video", _VIDEO_KINDS, partial(write, fps)))
+        self._ask_rate(lambda fps: self._export("rendered video", VIDEO_KINDS, partial(write, fps)))
 
     def _ask_rate(self, then: Callable[[float | None], object]) -> None:
         """None stands for the video's own, which the box can only show rounded."""
@@ -153,22 +151,8 @@ class Transfers:
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _export(self, what: str, kinds: dialogs.Kinds, write: _Writer) -> None:
-        video, project = self._state.video, self._bench.project
-        assert video is not None
-        inputs = [video.path, project.path, *project.media.videos(), *self._imported]
-        if (tracked := self._state.people.tracked) and tracked.beside:
-            inputs.append(video.path.with_suffix(".npz"))
-        if not (
-            chosen := dialogs.ask_output(
-                self._parent, f"Export the {what}", f"{video.path.stem} {what}", kinds
-            )
-        ):
-            return
-        path = chosen[0]
-
-        def done(files: list[Path] | None) -> None:
-            first, *others = files or [path]
-            self._bench.notify(f"Wrote {first}" + f" and {len(others)} more beside it" * bool(others))
-
-        self._bench.write(path, lambda progress: write(path, inputs, progress), done)
+    def _export(self, what: str, kinds: dialogs.Kinds, write: Writer) -> None:
+        video, tracked = self._state.video, self._state.people.tracked
+        if video and tracked and tracked.beside:
+            self._exporter.read.add(video.path.with_suffix(".npz"))
+        self._exporter.export(what, kinds, write)

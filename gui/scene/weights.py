@@ -62,9 +62,7 @@ class WeightsPanel(QWidget):
         state.changed.connect(self._refresh)
 
     def _choose(self) -> None:
-        chosen = replace(
-            self._state.choices, method=self.method.currentData(), ablation=self.ablation.currentData()
-        )
+        chosen = self._state.choices.using(self.method.currentData(), self.ablation.currentData())
         self._editor.set_choices("Change the method", chosen)
 
     def _slide(self, term: str, step: int) -> None:

@@ -1,6 +1,5 @@
 """Calibrations kept in the cache, to the last bit, so that what was computed from one is found again too."""
 
-import hashlib
 import json
 import zipfile
 from collections.abc import Sequence
@@ -41,9 +40,8 @@ def remembered_calibration(
 ) -> Calibration:
     """What `calibrate_video` gives, computed only the first time."""
     with open_video(path, progress) as video:
-        asked = _VERSION, video.fingerprint, court.source, [astuple(click) for click in clicks], use_paint
+        key = cache.key_of(_VERSION, video.fingerprint, court.source, list(clicks), use_paint)
         size, fps, times = video.size, video.fps, video.times
-    key = hashlib.sha256(json.dumps(asked, default=float).encode()).hexdigest()[:32]
     file = cache.entry("calibrations", key) / "calibration.npz"
     with suppress(OSError, EOFError, ValueError, zipfile.BadZipFile), np.load(file) as stored:
         shots, warnings = json.loads(str(stored["notes"]))
