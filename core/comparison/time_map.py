@@ -33,7 +33,7 @@ _NOISE = 0.01
 _PLAINLY_BETTER, _BETTER_REFERENCE, _BETTER_ATTEMPT = 0.5, 0.8, 0.98
 _LEAD_IN_S = 0.75
 _MOST_SPEED = 4
-_STIFFNESS, _DAMPING = 3.0, 1e-7
+_STIFFNESS, _DAMPING, _REACH_STEPS = 3.0, 1e-7, 3
 
 Span = tuple[float, float]
 
@@ -148,9 +148,13 @@ def _refined(first: _Sampled, second: _Sampled, found: TimeMap) -> TimeMap:
     # The less alike the two are, the less their small differences say about time.
     stiffness = _STIFFNESS * (found.cost + _NOISE) ** 2 * (bends.T @ bends)
     seen = first.seen(across)
+    # Warping has chosen which movement goes with which. From further off, a pose could slide to another.
+    earliest, latest = ((times + side * _REACH_STEPS * step).clip(*second.span) for side in (-1, 1))
     for _ in range(12):
         slopes = second.poses(times + step / 2) - second.poses(times - step / 2)
         apart = target - second.poses(times)
+        # A difference that lasts throughout, such as a wider stance, says nothing about time.
+        apart -= apart.mean(axis=0)
         # One limb that is plainly wrong must not be explained away as being early or late.
         off = np.linalg.norm(apart.reshape(len(apart), -1, 3), axis=-1)
         usual = 2 * np.median(off, axis=1, keepdims=True) + _NOISE / 2
@@ -158,5 +162,5 @@ def _refined(first: _Sampled, second: _Sampled, found: TimeMap) -> TimeMap:
         firmness = scipy.sparse.diags_array((trust * slopes**2).sum(axis=1) + _DAMPING)
         pull = (trust * slopes * apart).sum(axis=1) - stiffness @ (times / step)
         times = times + step * scipy.sparse.linalg.spsolve((firmness + stiffness).tocsc(), pull).clip(-2, 2)
-        times = np.maximum.accumulate(times.clip(*second.span))
+        times = np.maximum.accumulate(times.clip(earliest, latest))
     return TimeMap(across, times, found.cost)

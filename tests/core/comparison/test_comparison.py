@@ -12,7 +12,7 @@ from motrellis.core.comparison.performance import Performance
 from motrellis.core.comparison.posture import turned, with_bones
 from motrellis.core.comparison.report import remarks
 from motrellis.core.errors import FileError
-from motrellis.core.geometry.body import LEFT_KNEE, LEFT_SHOULDER, RIGHT_KNEE
+from motrellis.core.geometry.body import LEFT_KNEE, LEFT_SHOULDER, PELVIS, RIGHT_KNEE
 from motrellis.core.motion.loading import load_take, save_take
 from motrellis.core.motion.posing import bone_lengths
 from support.libraries import performance
@@ -169,3 +169,11 @@ def test_one_recording_on_two_rigs_and_rates_is_close(real_data):
     comparison = compare(*(Performance.of_take(path, load_take(path)) for path in files))
     assert comparison.speed_ratio == pytest.approx(1, abs=0.03)
     assert comparison.mean("mpjpe_mm") < 30
+
+
+def test_a_shallower_movement_is_not_taken_for_a_delay():
+    reference = performed("pick")
+    poses = reference.body - reference.body[:, PELVIS, None]
+    attempt = replace(reference, body=0.5 * (poses + poses[0]))
+    comparison = compare(reference, attempt, Options(timing="whole"))
+    assert np.abs(comparison.attempt_frames - comparison.frames).mean() / reference.fps < 0.1
