@@ -21,6 +21,7 @@ OUTPUT_SUFFIXES = (".mp4", ".gif")
 
 _MAX_GIF_FPS = 50
 """Browsers slow down any GIF whose frames last under 20 ms."""
+_PIXELS_A_PALETTE = 40_000_000
 
 
 def write_video(path: Path, pictures: Iterable[Picture], fps: float, inputs: Iterable[Path] = ()) -> None:
@@ -85,32 +86,33 @@ def _write_gif(
     codec.height, codec.width = shape
     codec.pix_fmt = "pal8"
 
-    # Each frame has a palette of its own: one for the whole GIF would need every frame in memory.
-    graph = av.filter.Graph()
-    source = graph.add_buffer(
-        width=shape[1], height=shape[0], format=av.VideoFormat("rgb24"), time_base=1 / rate
+    frames = (
+        VideoFrame.from_ndarray(each, format="rgb24") for each in itertools.islice(pictures, 0, None, stride)
     )
-    split = graph.add("split")
-    palette = graph.add("palettegen", "stats_mode=single")
-    apply_palette = graph.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
+    # Frames in the first palette are stored as differences. Choosing one needs all its frames in memory.
+    run, count = max(_PIXELS_A_PALETTE // (shape[0] * shape[1]), 1), itertools.count()
+    while sharing := list(itertools.islice(frames, run)):
+        for frame in sharing:
+            frame.pts, frame.time_base = next(count), 1 / rate
+        for frame in _in_one_palette(sharing):
+            output.mux(stream.encode(frame))
+    output.mux(stream.encode(None))
+
+
+def _in_one_palette(frames: list[VideoFrame]) -> Iterator[VideoFrame]:
+    first, graph = frames[0], av.filter.Graph()
+    source = graph.add_buffer(
+        width=first.width, height=first.height, format=first.format, time_base=first.time_base
+    )
+    split, palette = graph.add("split"), graph.add("palettegen")
+    apply_palette = graph.add("paletteuse", "dither=bayer:bayer_scale=5")
     source.link_to(split)
     split.link_to(apply_palette, 0, 0)
     split.link_to(palette, 1, 0)
     palette.link_to(apply_palette, 0, 1)
     apply_palette.link_to(graph.add("buffersink"))
     graph.configure()
-
-    def push(frame: VideoFrame | None) -> None:
+    for frame in (*frames, None):
         graph.vpush(frame)
-        try:
-            while True:
-                output.mux(stream.encode(graph.vpull()))
-        except (av.BlockingIOError, av.EOFError):
-            return
-
-    for number, picture in enumerate(itertools.islice(pictures, 0, None, stride)):
-        frame = VideoFrame.from_ndarray(picture, format="rgb24")
-        frame.pts, frame.time_base = number, 1 / rate
-        push(frame)
-    push(None)
-    output.mux(stream.encode(None))
+    for _ in frames:
+        yield graph.vpull()

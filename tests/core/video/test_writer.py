@@ -48,3 +48,21 @@ def test_what_cannot_be_written_says_why(tmp_path, name, pictures, fps, reason):
     with pytest.raises(FileError, match=reason):
         write_video(tmp_path / name, pictures, fps)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_gif_stores_a_still_background_once(tmp_path):
+    background = np.random.default_rng(0).integers(256, size=(90, 120, 3), dtype=np.uint8)
+    pictures = [background.copy() for _ in range(20)]
+    for number, picture in enumerate(pictures):
+        picture[:10, 5 * number : 5 * number + 10] = 12 * number
+    write_video(tmp_path / "one.gif", pictures[:1], 25)
+    write_video(tmp_path / "all.gif", pictures, 25)
+    assert (tmp_path / "all.gif").stat().st_size < 2 * (tmp_path / "one.gif").stat().st_size
+
+
+def test_a_long_gif_keeps_colours_that_come_late(tmp_path, monkeypatch):
+    monkeypatch.setattr("motrellis.core.video.writer._PIXELS_A_PALETTE", 3 * 16 * 16)
+    colours = np.random.default_rng(0).integers(256, size=(10, 3), dtype=np.uint8)
+    write_video(tmp_path / "out.gif", (np.tile(colour, (16, 16, 1)) for colour in colours), 25)
+    with open_video(tmp_path / "out.gif") as video:
+        np.testing.assert_allclose([picture[8, 8] for picture in video.frames()], colours, atol=4)
