@@ -33,7 +33,7 @@ from motrellis.gui import app
 from support import report
 
 _KEY_SECONDS = 0.03
-_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS = 300
 _LEFT, _NO_BUTTON, _PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 
 
@@ -99,7 +99,7 @@ class User:
         table[action_id].trigger()
         yield lambda: not (file and isinstance(QApplication.activeModalWidget(), QFileDialog))
         typist.stop()
-        if not QApplication.activeModalWidget():
+        if file and not QApplication.activeModalWidget():
             yield from self.focus()
 
     def focus(self, window=None):
