@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..core.batch.stamps import files_of
+from ..core.court.calibration_file import named_court
 from ..core.errors import FileError, MotrellisError
 from ..core.files import check_output, check_suffix, refuse_input
 from ..core.motion.take import Overrides
@@ -82,7 +83,7 @@ def reconstruct_one(
     )
     written = [output]
     if output.suffix.lower() in OUTPUT_SUFFIXES:
-        court = None if cameras else stored.court
+        court = named_court(cameras) if cameras else stored.court
         save_movie(scene, output, video, court, fps, style, part_of(progress, 90, 100), inputs)
     else:
         written = save_scene(scene, output, fps, inputs)

@@ -45,7 +45,15 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     if path.is_dir():
         raise FileError(path, "this is a folder; give a file name")
     if not path.parent.is_dir():
-        raise FileError(path, f"the folder {path.parent} does not exist; create it or choose another")
+        raise FileError(
+            path, f"there is no folder for it: {path.parent} does not exist; create it or choose another"
+        )
+
+
+def make_folder(folder: Path) -> None:
+    if folder.is_file():
+        raise FileError(folder, "this is a file; give a folder for the outputs")
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 def check_suffix(path: Path, suffixes: Collection[str], what: str) -> None:

@@ -1,4 +1,5 @@
 import json
+import math
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +13,7 @@ from ...core.evaluation.pose_methods import DEFAULT_METHODS, find_methods
 from ...core.evaluation.pose_report import heading, record, table, write_report
 from ...core.evaluation.pose_run import Report, evaluate, evaluate_estimates, own_clip
 from ...core.evaluation.pose_sets import find_sets
+from ...core.files import make_folder
 from ...core.project.project import reading_project
 from ..columns import aligned
 from ..console import printable, progress_bar, warn
@@ -67,10 +69,12 @@ def command(
         raise MotrellisError(
             "give a data set's folder by itself, or a take with either --estimate or --video"
         )
+    if not math.isfinite(offset):
+        raise MotrellisError(f"--offset {offset} is no time; give seconds, such as 1.5")
     if estimate and names:
         raise MotrellisError("--method runs on a data set or a --video; leave it out to score an --estimate")
     if output:
-        output.mkdir(parents=True, exist_ok=True)
+        make_folder(output)
     with progress_bar("Learning the metric") as progress:
         metric = learn_from_folder(repetitions, performers, progress) if repetitions else None
 

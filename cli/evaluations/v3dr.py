@@ -11,6 +11,7 @@ from ...core.evaluation.v3dr_protocols import PROTOCOLS
 from ...core.evaluation.v3dr_report import Report
 from ...core.evaluation.v3dr_run import evaluate_list
 from ...core.features.choices import DEFAULT_FEATURE, load_feature
+from ...core.files import make_folder
 from ...core.project.project import is_project
 from ..columns import aligned
 from ..console import printable, progress_bar, warn
@@ -48,7 +49,7 @@ def command(
     if not queries.is_file():
         raise FileError(queries, "there is no such file; give a table with the columns file and action")
     if output:
-        output.mkdir(parents=True, exist_ok=True)
+        make_folder(output)
     with label_sources(project, library) as sources:
         takes, opened = sources.required_library(), sources.project
         stored = sources.read(labels) if (is_project(labels) if labels else opened) else None

@@ -17,6 +17,7 @@ from .camera_recovery import camera_from_homography
 from .distortion import Distortion
 from .export import CALIBRATION_FORMATS, SHAPES, column_names
 from .propagation.calibration import Calibration
+from .template import COURT_NAMES, Court, load_court
 
 _REMEDY = "write it with 'motrellis calibrate'"
 _DAMAGED = f"this is not a calibration, or it is damaged; {_REMEDY}"
@@ -64,6 +65,20 @@ def read_calibration(path: Path, times: Floats, size: tuple[int, int] | None = N
         raise FileError(path, f"no frame has a homography, or K, R and t; {_REMEDY}")
     fps = (len(times) - 1) / float(times[-1] - times[0]) if len(times) > 1 else 1.0
     return Calibration([frames.get(number) for number in range(len(times))], [], size, fps, times)
+
+
+def named_court(path: Path) -> Court | None:
+    """The built-in court of a calibration that has been read, at its size. Only our JSON names one."""
+    whole = json.loads(table_text(path)) if path.suffix.lower() == ".json" else {}
+    if whole.get("court") not in COURT_NAMES:
+        return None
+    court = load_court(whole["court"])
+    match whole.get("court_size_m"):
+        case [float() | int() as length, float() | int() as width] if not np.allclose(
+            court.size, (length, width)
+        ):
+            return court.resized((length, width))
+    return court
 
 
 def _frame(fields: Mapping[str, Any], size: tuple[int, int]) -> FrameCalibration | None:

@@ -49,6 +49,5 @@ def read_nucla(source: Source, keypoints: bool, trajectories: bool, progress: Pr
     if not trajectories:
         return clip
     upright = body[..., [2, 0, 1]]
-    x, y, z = -upright.mean(axis=(0, 1))
-    view = View(float(np.degrees(np.arctan2(y, x))), float(np.degrees(np.arctan2(np.hypot(x, y), z))))
+    view = View.towards(-upright.mean(axis=(0, 1)))
     return clip.with_trajectories(surface_trajectories(Surface.of(upright), view)[0])

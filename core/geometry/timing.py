@@ -6,7 +6,7 @@ return, for each sample, its source frame: index with the result to go from samp
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 
 MATCH_FPS = 24
 
@@ -44,6 +44,14 @@ def interpolate(values: Floats, frames: Floats | float) -> Floats:
     after = np.ceil(frames).astype(int)
     share = np.reshape(frames - before, np.shape(frames) + (1,) * (values.ndim - 1))
     return np.asarray(values[before] + (values[after] - values[before]) * share, dtype=values.dtype)
+
+
+def bridged(values: Floats, known: Bools) -> Floats:
+    """`values` (T, ...) with a straight line across the rows that are not known, held beyond the ends."""
+    rows = np.flatnonzero(known)
+    if not rows.size:
+        return values
+    return interpolate(values[rows], np.interp(np.arange(len(values)), rows, np.arange(len(rows))))
 
 
 def smoothed(values: Floats, reach_frames: float) -> Floats:

@@ -20,6 +20,12 @@ class View:
     azimuth_deg: float
     polar_deg: float = 90.0
 
+    @staticmethod
+    def towards(direction: Floats) -> "View":
+        """From a (3,) vector of any length that points from the subject to the camera."""
+        x, y, z = map(float, direction)
+        return View(math.degrees(math.atan2(y, x)), math.degrees(math.atan2(math.hypot(x, y), z)))
+
     def axes(self) -> Floats:
         """(3, 3): rows are the picture's right, its down, and the direction away from the camera."""
         azimuth, polar = math.radians(self.azimuth_deg), math.radians(self.polar_deg)

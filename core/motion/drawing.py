@@ -6,7 +6,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Picture
 from ..geometry.figure import PART_COLOURS, Projector, build_figure
 
-_FRACTION_BITS = 4
+FRACTION_BITS = 4
 # Each part is filled several times, each layer smaller, brighter and nearer the light: (width, brightness).
 _LAYERS = ((1.0, 0.52), (0.88, 0.66), (0.74, 0.79), (0.58, 0.9), (0.4, 1.0), (0.2, 1.08))
 _TOWARDS_LIGHT = np.array([-0.7, -0.7])
@@ -31,13 +31,13 @@ def draw_figure(
     offsets = outlines - outlines.mean(axis=1, keepdims=True)
     thickness = (offsets * outward).sum(axis=-1).min(axis=1)[:, None, None]
     layers = [
-        _fixed_point(outlines + thickness * (1 - width) * (0.45 * _TOWARDS_LIGHT - outward))
+        fixed_point(outlines + thickness * (1 - width) * (0.45 * _TOWARDS_LIGHT - outward))
         for width, _ in _LAYERS
     ]
     for part in np.argsort(-depths):
         for layer, (_, brightness) in zip(layers, _LAYERS, strict=True):
             colour = np.minimum(colours[part] * brightness, 255).tolist()
-            cv2.fillConvexPoly(picture, cv2.convexHull(layer[part]), colour, cv2.LINE_AA, _FRACTION_BITS)
+            cv2.fillConvexPoly(picture, cv2.convexHull(layer[part]), colour, cv2.LINE_AA, FRACTION_BITS)
 
 
 def _darken(picture: Picture, outlines: Floats) -> None:
@@ -49,10 +49,11 @@ def _darken(picture: Picture, outlines: Floats) -> None:
     if not region.size:
         return
     mask = np.zeros(region.shape[:2], np.uint8)
-    for outline in _fixed_point(outlines - np.array([left, top])):
-        cv2.fillConvexPoly(mask, outline, 255, cv2.LINE_AA, _FRACTION_BITS)
+    for outline in fixed_point(outlines - np.array([left, top])):
+        cv2.fillConvexPoly(mask, outline, 255, cv2.LINE_AA, FRACTION_BITS)
     region[:] = region * (1 - cv2.GaussianBlur(mask, (0, 0), blur)[..., None] * (_SHADOW_DARKNESS / 255))
 
 
-def _fixed_point(points: Floats) -> Ints:
-    return np.rint(points * (1 << _FRACTION_BITS)).astype(np.int32)
+def fixed_point(points: Floats) -> Ints:
+    """Pixels as OpenCV takes them, to draw between whole ones."""
+    return np.rint(points * (1 << FRACTION_BITS)).astype(np.int32)

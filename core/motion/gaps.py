@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Bools, Floats, unit
+from ..geometry.timing import bridged
 
 _FRAMES_COMPARED = 100
 
@@ -44,17 +45,9 @@ def _filled_marker(points: Floats, seen: Bools, marker: int) -> Floats:
         axes, apart = segment_frames(three), own - three[:, 0]
         local, shown = np.einsum("tij,tj->ti", axes, apart), known & spread
         if shown.any() and local[shown].var(axis=0).sum() <= apart[shown].var(axis=0).sum():
-            carried = three[:, 0] + np.einsum("ti,tij->tj", _bridged(local, shown), axes)
+            carried = three[:, 0] + np.einsum("ti,tij->tj", bridged(local, shown), axes)
             own[~known & spread] = carried[~known & spread]
     for other in neighbours[:4]:
         apart = own - points[:, other]
-        own = np.where(np.isnan(own), points[:, other] + _bridged(apart, np.isfinite(apart[:, 0])), own)
-    return _bridged(own, np.isfinite(own[:, 0]))
-
-
-def _bridged(values: Floats, known: Bools) -> Floats:
-    """Straight across each gap, and held beyond the ends. NaN if nothing is known."""
-    rows = np.flatnonzero(known)
-    if not len(rows):
-        return np.full_like(values, np.nan)
-    return np.stack([np.interp(np.arange(len(values)), rows, axis) for axis in values[rows].T], axis=-1)
+        own = np.where(np.isnan(own), points[:, other] + bridged(apart, np.isfinite(apart[:, 0])), own)
+    return bridged(own, np.isfinite(own[:, 0]))

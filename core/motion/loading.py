@@ -74,6 +74,12 @@ def load_take(path: Path, overrides: Overrides = AUTOMATIC, part: str = "") -> T
         return interpret(content, overrides, path)
 
 
+def load_person(path: Path, person: int | None, overrides: Overrides = AUTOMATIC) -> Take:
+    """The person with this number in a scene's .npz. Other takes do not number their people."""
+    numbered = person is not None and path.suffix.lower() == ".npz" and npz.numbers_people(path)
+    return load_take(path, overrides, str(person) if numbered else "")
+
+
 def joint_question(path: Path, part: str = "") -> Question:
     """For choosing the body's joints in this file and all like it. `mappings.remember` takes the answer."""
     with _reading(path, part) as content:

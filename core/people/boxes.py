@@ -10,7 +10,7 @@ from ..tables import top_titles
 from ..video.reader import Video
 from .files import read_tracks
 from .formats.box_table import has_header, read_box_table
-from .tracks import Box
+from .tracks import Box, Tracks
 
 
 def read_boxes(path: Path, video: Video | None = None) -> list[Box]:
@@ -21,7 +21,10 @@ def read_boxes(path: Path, video: Video | None = None) -> list[Box]:
         and has_header(top_titles(path))
     ):
         return read_box_table(path)
-    tracks = read_tracks(path, video)
+    return boxes_in(read_tracks(path, video))
+
+
+def boxes_in(tracks: Tracks) -> list[Box]:
     return [
         Box(frame, tracks.people[row], *tracks.boxes[row, frame].tolist())
         for row, frame in np.argwhere(np.isfinite(tracks.boxes).all(axis=-1)).tolist()

@@ -15,7 +15,7 @@ from ..geometry.body import JOINTS
 from ..geometry.timing import sample_frames_at
 from ..geometry.view import project
 from ..labels.intervals import Span
-from ..motion.loading import is_take, load_take
+from ..motion.loading import is_take, load_person
 from ..people.files import is_track_file, read_tracks
 from ..people.tracks import Tracks
 from ..progress import Progress, no_progress, part_of
@@ -75,7 +75,7 @@ def read_clip(source: Source, keypoints: bool, trajectories: bool, progress: Pro
 
 
 def _take_clip(source: Source, trajectories: bool) -> Clip:
-    take = load_take(source.path, source.overrides)
+    take = load_person(source.path, source.person, source.overrides)
     bounds = _bounds(source, np.arange(take.frame_count) / take.fps, take.first_frame)
     body = take.body(bounds[:-1])
     view = three_quarter_view(body)

@@ -21,7 +21,6 @@ from .words import Codebook, tally
 
 POLARS, AZIMUTHS = (30.0, 60.0, 90.0), (0.0, 60.0, 120.0, 180.0, 240.0, 300.0)
 VIEWS = tuple(View(azimuth, polar) for polar in POLARS for azimuth in AZIMUTHS)
-TRANSITION_COUNT = len(POLARS) * (len(VIEWS) - 1)
 
 # About a tenth of CMU's frames. The points of one stretch move much alike, so a few of each are enough.
 _STRETCHES, _POINTS = 4000, 24

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from ..errors import FileError
-from ..motion.loading import AUTOMATIC, TAKE_SUFFIXES, is_take, load_take
+from ..motion.loading import AUTOMATIC, TAKE_SUFFIXES, is_take, load_person
 from ..motion.take import Overrides
 from ..people.corrections import NO_CORRECTIONS, Corrections
 from ..people.files import is_track_file, read_tracks
@@ -44,7 +44,7 @@ def open_query(
             raise FileError(source, "it holds boxes but no joints; search its video, with this as the boxes")
         return Query.from_tracks(source, tracks, person, frames)
     if is_take(source) or source.suffix.lower() in TAKE_SUFFIXES:
-        return Query.from_take(source, load_take(source, overrides), frames)
+        return Query.from_take(source, load_person(source, person, overrides), frames)
     # The decoder and the pose model take a second to import, which the other kinds are spared.
     from ..people.tracking import track_video
 

@@ -13,7 +13,7 @@ from ..errors import FileError, MotrellisError
 from ..geometry.body import BONES, HEAD, PELVIS, SIDE_COLOURS, SIDES
 from ..geometry.lens import NEAR_M, usual_lens
 from ..geometry.timing import interpolate
-from ..motion.drawing import draw_figure
+from ..motion.drawing import FRACTION_BITS, draw_figure, fixed_point
 from ..people.colours import figure_colours, person_rgb, tag_text
 from ..progress import Progress, no_progress
 from ..video.reader import Video, open_video
@@ -31,7 +31,6 @@ _BACKDROP, _FLOOR, _PAINT, _GRID, _INK = (
     (92, 102, 118),
     (17, 21, 26),
 )
-_FRACTION_BITS = 4
 _FAR_OFF_PX = 1e5
 _MOST_GRID_LINES = 60
 
@@ -108,7 +107,7 @@ def _views(scene: Scene, court: Court | None, frames: Floats, size: tuple[int, i
         )
         picture = backdrop.copy()
         if len(floor := floor_outline(area, lens)):
-            cv2.fillConvexPoly(picture, cv2.convexHull(_fixed(floor)), _FLOOR, cv2.LINE_AA, _FRACTION_BITS)
+            cv2.fillConvexPoly(picture, cv2.convexHull(_fixed(floor)), _FLOOR, cv2.LINE_AA, FRACTION_BITS)
         _draw_lines(picture, lens.project_segments(lines), colour, 1)
         poses = interpolate(by_frame, frame)
         # Where somebody comes or goes there is nothing to blend with, so the nearer frame decides.
@@ -140,7 +139,7 @@ def _draw_skeleton(picture: Picture, joints: Floats) -> None:
 
 def _draw_lines(picture: Picture, segments: Floats, colour: _Rgb, width: int) -> None:
     usable = segments[(np.abs(segments) < _FAR_OFF_PX).all(axis=(1, 2))]
-    cv2.polylines(picture, list(_fixed(usable)), False, colour, width, cv2.LINE_AA, _FRACTION_BITS)
+    cv2.polylines(picture, list(_fixed(usable)), False, colour, width, cv2.LINE_AA, FRACTION_BITS)
 
 
 def _draw_name(picture: Picture, scene: Scene, row: int, frame: int, above: Floats) -> None:
@@ -156,4 +155,4 @@ def _draw_name(picture: Picture, scene: Scene, row: int, frame: int, above: Floa
 
 
 def _fixed(points: Floats) -> Ints:
-    return np.asarray(np.rint(points.clip(-_FAR_OFF_PX, _FAR_OFF_PX) * (1 << _FRACTION_BITS)), np.int32)
+    return fixed_point(points.clip(-_FAR_OFF_PX, _FAR_OFF_PX))

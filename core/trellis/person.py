@@ -10,7 +10,7 @@ from ..geometry.timing import interpolate
 from ..motion.posing import bone_lengths
 from .candidates import Offer
 from .choices import Choices
-from .doubts import poor_evidence
+from .poor_evidence import poor_evidence
 from .refinement.points import with_lengths
 from .solving import Transitions, solve_person
 from .trellis import Trellis

@@ -10,10 +10,10 @@ from ..court.camera import Camera, FrameCalibration
 from ..court.ground_paths import standing_pixels
 from ..court.viewpoint import viewpoint_at
 from ..geometry.body import LEFT_ANKLE, RIGHT_ANKLE
-from ..geometry.timing import interpolate
+from ..geometry.timing import bridged, interpolate
 from ..geometry.view import View
 from .refinement.evidence import Evidence
-from .refinement.sightings import Sighting, averaged, filled
+from .refinement.sightings import Sighting, averaged
 
 WINDOW, OVERLAP = 35, 10
 """In samples."""
@@ -75,8 +75,7 @@ class Samples:
             elevation, azimuth = viewpoint_at(FrameCalibration.of_camera(camera), self.ground[middle])
             if np.isfinite(azimuth):
                 return View(float(azimuth), 90 - float(elevation))
-        x, y, z = -self.axes[middle, 2]
-        return View(float(np.degrees(np.arctan2(y, x))), float(np.degrees(np.arccos(z))))
+        return View.towards(-self.axes[middle, 2])
 
 
 def samples_of(
@@ -121,7 +120,7 @@ def _arrays(
             if usable[sample] and (camera := cameras[frame]):
                 spots[sample] = camera.to_ground(standing_pixels(boxes[frame]))
         if (known := np.asarray(np.isfinite(spots).all(axis=1))).any():
-            by_size, ground = ground, filled(spots, known)
+            by_size, ground = ground, bridged(spots, known)
             reach, usual = np.linalg.norm([ground, by_size] - sighting.origins[:, :2], axis=-1)
             sizes = reach / usual.clip(1e-6)
     frames = np.concatenate([[sighting.frames.start], nearest[1:]])

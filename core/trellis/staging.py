@@ -69,8 +69,7 @@ class Staging:
 
 
 def view_of(camera: Camera) -> View:
-    x, y, z = -camera.R[2]
-    return View(float(np.degrees(np.arctan2(y, x))), float(np.degrees(np.arccos(np.clip(z, -1, 1)))))
+    return View.towards(-camera.R[2])
 
 
 def lens_of(camera: Camera, picture: tuple[int, int], size: tuple[float, float], subject: Floats) -> Lens:

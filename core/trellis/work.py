@@ -10,9 +10,9 @@ from ..geometry.body import JOINTS, PELVIS
 from ..progress import Progress
 from ..retrieval.library import Library
 from .choices import Choices
-from .doubts import poor_evidence
 from .observing import Observed
 from .person import Solved, rigid
+from .poor_evidence import poor_evidence
 from .refinement.evidence import Evidence
 from .refinement.refine import Refined, solve
 from .refinement.settings import Settings

@@ -97,3 +97,10 @@ def test_mistakes_get_one_line(cli, humaneva, truth, tmp_path):
         assert message in outcome.err
     (humaneva / "humaneva_2d_gt.npz").write_bytes(b"PK\x03\x04")
     assert "damaged or incomplete" in cli("evaluate", "pose", humaneva).err
+
+
+@pytest.mark.parametrize(("option", "message"), [("--offset", "no time"), ("-o", "this is a file")])
+def test_an_offset_or_a_folder_that_is_none_is_named(cli, tmp_path, option, message):
+    (take := tmp_path / "take.bvh").touch()
+    outcome = cli("evaluate", "pose", take, "--estimate", take, option, take if option == "-o" else "nan")
+    assert outcome.status == 1 and message in outcome.err

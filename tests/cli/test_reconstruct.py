@@ -11,6 +11,9 @@ from motrellis.core.geometry.body import JOINTS, PELVIS
 from motrellis.core.motion.loading import load_take
 from motrellis.core.people.tracks import load_tracks, save_tracks
 from motrellis.core.project.project import Project
+from motrellis.core.recognition.clips import read_clip
+from motrellis.core.recognition.examples import Source
+from motrellis.core.retrieval.sources import open_query
 from motrellis.core.trellis.choices import Choices, Pick
 from motrellis.core.video.reader import open_video
 from support.games import filmed_game, pose_error, true_bodies
@@ -61,6 +64,30 @@ def test_a_rendered_video(two, folder):
     assert two("-o out.mp4 --frames 10:16 --style overlay").status == 0
     with open_video(folder / "out.mp4") as video:
         assert video.frame_count == 6
+
+
+def test_a_video_shows_the_court_that_the_cameras_are_for(two, folder, monkeypatch):
+    courts = []
+    monkeypatch.setattr("motrellis.cli.reconstructing.save_movie", lambda *given: courts.append(given[3]))
+    assert two("-o out.mp4 --frames 10:16").status == 0
+    export_calibration(filmed_game(TRUTH)[1], load_court("soccer", (101, 66)), folder / "cameras.json")
+    assert two("-o out.mp4 --frames 10:16").status == 0
+    assert [court.name for court in courts] == ["nba", "soccer"]
+    assert courts[1].size == pytest.approx((101, 66))
+
+
+def test_a_person_of_an_exported_scene_is_chosen_by_number(two, cli, folder):
+    assert two("-o out.npz --frames 0:20").status == 0
+    path, positions = folder / "out.npz", np.load("out.npz")["positions"]
+    for row, person in enumerate((1, 2)):
+        bodies = (
+            open_query(path, person=person).origin.body,
+            read_clip(Source(path, person=person), True, False).body,
+        )
+        for body in bodies:
+            assert body[0] == pytest.approx(positions[row, 0], abs=1e-3)
+    outcome = cli("search", path, "--library", "library", "--person", 3)
+    assert outcome.status == 1 and "no person '3'" in outcome.err
 
 
 def test_many_videos_with_no_court(cli, folder):

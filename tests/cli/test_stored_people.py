@@ -73,3 +73,17 @@ def test_no_kind_of_keypoint_file_is_taken_for_footage(cli, game):
     assert cli("track", game, "-o", "people.json").status == 0
     for name in ("game.npz", "people.json"):
         assert SearchRequest().open(game.with_name(name), None).origin is None
+
+
+def test_the_detector_adds_to_imported_people(cli, demo, game, monkeypatch):
+    imported, asked = load_tracks(game.with_suffix(".npz")), {}
+    correct(demo, game, tracks=imported)
+
+    def find_people(video, frame, marked, first_person, **_):
+        asked.update(known={(box.frame, box.person) for box in marked}, first_person=first_person)
+        return []
+
+    monkeypatch.setattr("motrellis.cli.commands.track.find_people", find_people)
+    assert cli("track", game, "--project", demo, "--detect", 5, "-o", "out.npz").status == 0
+    assert asked == {"known": {(5, person) for person in imported.people}, "first_person": 7}
+    assert load_tracks(game.with_name("out.npz")).people == imported.people

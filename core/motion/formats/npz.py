@@ -83,8 +83,14 @@ def holds_motion(path: Path) -> bool:
         return True
 
 
+def numbers_people(path: Path) -> bool:
+    """As a scene's file does."""
+    with _arrays(path) as arrays:
+        return "people" in arrays
+
+
 def read_arrays(path: Path, part: str = "") -> Points:
-    """`part` names an array or a person."""
+    """`part` names an array or a person, or gives the number of a person of a scene."""
     with _arrays(path) as arrays:
         candidates = _candidates(arrays)
         if not candidates:
@@ -101,7 +107,9 @@ def read_arrays(path: Path, part: str = "") -> Points:
         people = _as_people(stored.load())
         labels = [str(label) for label in small(["labels"], "US")]
         labels = labels if len(labels) == len(people) else [str(number) for number in range(len(people))]
-        person, note = choose_part("person", labels, "" if part in candidates else part, _most_seen(people))
+        numbered = dict(zip(map(str, small(["people"], "iu")), labels, strict=False))
+        wanted = "" if part in candidates else part if part in labels else numbered.get(part, part)
+        person, note = choose_part("person", labels, wanted, _most_seen(people))
         names, rate = tuple(small(_NAMES, "US")), small(_RATES, "fiu")
         unit, first_frame = small(["units", "unit"], "US"), small(["firstframe"], "iu")
     check_length(*people.shape[1:3])
