@@ -24,7 +24,7 @@ class Detections:
     """N sightings. Coordinates are pixels, or all fractions of the picture."""
 
     frames: Ints
-    people: Ints
+    people: Ints | Floats
     """(N,): the file's own number for each person, or UNIDENTIFIED."""
     boxes: Floats
     """(N, 4): x, y, width, height; NaN where the file has none."""

@@ -66,7 +66,7 @@ def link(frames: Ints, times: Floats, boxes: Floats, keypoints: Floats) -> Ints:
 
 
 def _by_frame(frames: Ints) -> list[Ints]:
-    groups = np.split(np.arange(len(frames)), np.flatnonzero(np.diff(frames)) + 1)
+    groups: list[Ints] = np.split(np.arange(len(frames)), np.flatnonzero(np.diff(frames)) + 1)
     if max(map(len, groups)) > MAX_PEOPLE_A_FRAME:
         raise MotrellisError(f"a frame has over {MAX_PEOPLE_A_FRAME} people, the limit; keep the surest")
     return groups
