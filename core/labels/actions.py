@@ -24,18 +24,18 @@ V3DR_ACTIONS = (
     Action("scratch head", "3", "#b5a642"),
     Action("sit down", "4", "#7e6bd9"),
     Action("get up", "5", "#c77dff"),
-    Action("turn", "6", "#f2a93b"),
-    Action("walk", "7", "#43aa6b"),
-    Action("wave", "8", "#4cc9f0"),
-    Action("punch", "9", "#e5534b"),
-    Action("kick", "0", "#f3722c"),
+    Action("turn", "6", "#e69f00"),
+    Action("walk", "7", "#009e73"),
+    Action("wave", "8", "#56b4e9"),
+    Action("punch", "9", "#d55e00"),
+    Action("kick", "0", "#f0e442"),
     Action("point", "Q", "#6d9f9b"),
-    Action("pick up", "W", "#4d8fea"),
-    Action("throw overhead", "E", "#e86aa6"),
-    Action("throw from below", "R", "#b0577f"),
-    Action("run", "T", "#1fb5a8"),
+    Action("pick up", "W", "#cc79a7"),
+    Action("throw overhead", "E", "#ffaabb"),
+    Action("throw from below", "R", "#882255"),
+    Action("run", "T", "#0072b2"),
 )
-"""In the order of V3DR's columns."""
+"""In the order of V3DR's columns. The common ones have Okabe and Ito's colours."""
 
 
 def new_action(name: str, existing: Iterable[Action]) -> Action:

@@ -34,9 +34,9 @@ class ListedTake(Protocol):
 
 
 def clock_of(take: ListedTake) -> Clock:
-    subject = re.fullmatch(r"(\d+)_\d+", _path(take.file).stem)
+    subject = re.fullmatch(r"(\d+)_\d+", _path(take.file).stem) if round(take.file_fps) == 60 else None
     # V3DR sampled the takes that CMU lists at 60 fps as if they ran at 120.
-    halved = subject and int(subject[1]) in CMU_SUBJECTS_AT_60_FPS and round(take.file_fps) == 60
+    halved = subject and int(subject[1]) in CMU_SUBJECTS_AT_60_FPS
     file_fps = CMU_FPS if halved else take.file_fps
     return Clock(take.fps, take.frame_count, take.first_frame, None if file_fps == take.fps else file_fps)
 

@@ -68,6 +68,7 @@ FORMATS = {
     "audacity": Format("Audacity labels", (".txt",), audacity.read_audacity),
 }
 WRITABLE = tuple(name for name, entry in FORMATS.items() if entry.write)
+LOSSLESS = "intervals-full"
 
 
 def read_labels(path: Path, takes: Catalogue = NO_TAKES, take: str | None = None) -> LabelSet:
@@ -156,8 +157,5 @@ def _losses(labels: LabelSet, entry: Format) -> list[str]:
         "takes not looked at": [take for take in (*noted, *flagged) if take not in looked_at],
     }
     lost = [f"{part} ({some_of(holders[part])})" for part in entry.lacks if holders[part]]
-    return (
-        [f"This format has no place for {' or '.join(lost)}; intervals-full keeps everything."]
-        if lost
-        else []
-    )
+    remedy = f"“{FORMATS[LOSSLESS].title}” ({LOSSLESS}) keeps everything"
+    return [f"This format has no place for {' or '.join(lost)}; {remedy}."] if lost else []

@@ -87,11 +87,22 @@ class Comparison:
             each: joined_reviews(self.first.review(each), record)
             for each, record in self.second.reviews.items()
         }
+        still_open = 0
         for each, found in disputes.items():
             both.lanes[each] = _resolved(both.lanes.get(each, {}), found)
-            if any(dispute.settled is None for dispute in found):
+            if count := sum(dispute.settled is None for dispute in found):
+                still_open += count
                 both.reviews[each] = replace(both.review(each), status=Status.FLAGGED)
-        return both.label_set(recordings)
+        labels = both.label_set(recordings)
+        if still_open:
+            labels.notices.append(
+                f"Disagreements still open: {still_open:,}. They keep the frames that both labelled."
+            )
+        if alone := sum(self.first.looked_at(each) != self.second.looked_at(each) for each in recordings):
+            labels.notices.append(
+                f"Takes that only one of the two looked at, with that one's labels: {alone:,}."
+            )
+        return labels
 
 
 def _resolved(lanes: Lanes, disputes: list[Dispute]) -> Lanes:

@@ -81,15 +81,7 @@ class LabelStore:
         }
 
     def set_review(self, annotator: int, recording: int, record: TakeRecord) -> None:
-        self._database.write(
-            "INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?, ?, ?)",
-            recording,
-            annotator,
-            record.status.value,
-            record.note,
-            record.comment,
-            json.dumps(dict(record.kept)),
-        )
+        self._set_reviews(annotator, {recording: record})
 
     def label_set(self, annotator: int | None = None) -> LabelSet:
         """All the labels of one annotator, by default the current one."""
@@ -110,25 +102,30 @@ class LabelStore:
         Failing that it means a stored recording, a file of the current library, or a take not at hand.
         """
         annotator, at_hand = annotator or self.annotators.current, at_hand or {}
-        clocks = {
-            each.name: each.clock for each in self.recordings.all().values() if each.name not in at_hand
-        }
+        stored = self.recordings.all()
+        clocks = {each.name: each.clock for each in stored.values() if each.name not in at_hand}
         library = self._media.current("library")
         ids = self.recordings.register_named(
-            at_hand.get(name) or Recording(name, record.clock, _file_in(library, name))
-            for name, record in labels.takes.items()
+            (
+                at_hand.get(name) or Recording(name, record.clock, _file_in(library, name))
+                for name, record in labels.takes.items()
+            ),
+            stored,
         )
         spelled = self.actions.ensure(labels.actions)
         lanes: dict[str, Lanes] = defaultdict(dict)
         for take, action, start, stop in labels.intervals:
             lanes[take].setdefault(spelled[action], []).append((start, stop))
-        for name, record in labels.takes.items():
-            self._add_review(annotator, ids[name], record)
-            if name in lanes:
-                # The length of a take that is not at hand may be rough, so nothing is cut to it.
-                clock = clocks.get(name)
-                clock = clock and replace(clock, frame_count=None)
-                self.intervals(annotator).add(ids[name], _converted(lanes[name], record.clock, clock))
+        placed = {}
+        for name, of_take in lanes.items():
+            # The length of a take that is not at hand may be rough, so nothing is cut to it.
+            clock = clocks.get(name)
+            clock = clock and replace(clock, frame_count=None)
+            placed[ids[name]] = _converted(of_take, labels.takes[name].clock, clock)
+        self.intervals(annotator).add_all(placed)
+        old, new = self.reviews(annotator), {ids[name]: record for name, record in labels.takes.items()}
+        joined = {each: joined_reviews(old[each], new[each]) for each in old.keys() & new.keys()}
+        self._set_reviews(annotator, new | joined)
 
     def move(self, source: int, clock: Clock | None, targets: Mapping[int, Clock | None]) -> None:
         """Carry everyone's work on a recording to others, or to a new clock of the same one."""
@@ -156,6 +153,22 @@ class LabelStore:
                 ("recordings", "id"),
             ):
                 self._database.write(f"DELETE FROM {name} WHERE {column} = ?", source)
+
+    def _set_reviews(self, annotator: int, records: Mapping[int, TakeRecord]) -> None:
+        self._database.write_many(
+            "INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    each,
+                    annotator,
+                    record.status.value,
+                    record.note,
+                    record.comment,
+                    json.dumps(dict(record.kept)),
+                )
+                for each, record in records.items()
+            ),
+        )
 
     def _add_review(self, annotator: int, recording: int, new: TakeRecord) -> None:
         old = self.reviews(annotator, recording).get(recording, NOT_REVIEWED)

@@ -1,10 +1,11 @@
 """Tables of spans with a lane an action: labels, rejected suggestions and settlements."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..errors import MotrellisError
 from ..labels.intervals import Span, union
+from .changes import Row
 from .database import Database
 
 Lanes = dict[str, list[Span]]
@@ -46,15 +47,32 @@ class LaneTable:
         self._database.write_many(
             f"DELETE FROM {self._table} {where} AND start = ?", ((*lane, start) for start, _ in old - new)
         )
-        self._database.write_many(
-            f"INSERT INTO {self._table} VALUES ({'?, ' * len(lane)}?, ?)",
-            ((*lane, *span) for span in new - old),
-        )
+        self._insert((*lane, *span) for span in new - old)
 
     def add(self, recording: int, lanes: Lanes) -> None:
         present = self.of(recording)
         for action, spans in lanes.items():
             self.set(recording, action, [*present.get(action, []), *spans])
+
+    def add_all(self, lanes_by_recording: Mapping[int, Lanes]) -> None:
+        """`add` for thousands. Those that have no lanes yet are written at once."""
+        present, rows = self.all(), list[Row]()
+        actions = dict(self._database.rows("SELECT name, id FROM actions"))
+        for recording, lanes in lanes_by_recording.items():
+            if recording in present:
+                self.add(recording, lanes)
+            else:
+                rows += (
+                    (recording, *self._owner, actions[action], int(start), int(stop))
+                    for action, spans in lanes.items()
+                    for start, stop in union(spans)
+                )
+        self._insert(rows)
+
+    def _insert(self, rows: Iterable[Row]) -> None:
+        self._database.write_many(
+            f"INSERT INTO {self._table} VALUES (?, {'?, ' * len(self._owner)}?, ?, ?)", rows
+        )
 
     def _read(self, condition: str, *values: object) -> dict[int, Lanes]:
         found: dict[int, Lanes] = defaultdict(dict)

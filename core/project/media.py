@@ -1,7 +1,9 @@
 """The videos, takes and libraries that a project speaks of, by relative path and fingerprint."""
 
+import functools
 import json
 import os
+import posixpath
 from pathlib import Path
 
 from ..errors import MotrellisError
@@ -85,14 +87,17 @@ class Media:
         library = self.current("library")
         in_bulk = library is not None and len(fingerprints) > _FEW_TAKES
         files = self.takes_under(library) if library and in_bulk else {}
-        ids = {library / file: media_id for media_id, file in files.items() if library}
+        # By strings, which are far quicker to make and to hash than paths.
+        stored = {f"{library}{os.sep}{file.replace('/', os.sep)}": each for each, file in files.items()}
+        ids, new = {}, {}
         for path, known in fingerprints.items():
             if not known:
                 ids[path] = self.register(path, "take")
-            elif path not in ids:
-                found = None if in_bulk else self.find(path, "take")
-                ids[path] = found or self._added(path, "take", {".": (path.stat().st_size, known)})
-        return ids
+            elif found := stored.get(str(path)) if in_bulk else self.find(path, "take"):
+                ids[path] = found
+            else:
+                new[path] = known
+        return ids | self._added_takes(new)
 
     def take_path(self, file: str) -> Path:
         """Where a take of the current library is."""
@@ -149,6 +154,20 @@ class Media:
     def _added(self, path: Path, kind: Kind, signature: Signature) -> int:
         values = kind, stored_path(path, self._folder), json.dumps(signature)
         return self._database.note("INSERT INTO media VALUES (NULL, ?, ?, ?)", *values)
+
+    def _added_takes(self, fingerprints: dict[Path, str]) -> dict[Path, int]:
+        """A relative path is slow to work out, so that is done once a folder."""
+        folder_of = functools.cache(lambda folder: stored_path(Path(folder), self._folder))
+        ids = {}
+        with self._database.transaction():
+            for path, known in fingerprints.items():
+                folder, name = os.path.split(path)
+                ids[path] = self._database.note(
+                    "INSERT INTO media VALUES (NULL, 'take', ?, ?)",
+                    posixpath.normpath(f"{folder_of(folder)}/{name}"),
+                    json.dumps({".": (path.stat().st_size, known)}),
+                )
+        return ids
 
     def _normal(self, path: Path) -> Path:
         """One spelling for a file. Links inside the library are kept, so that its takes stay under it."""

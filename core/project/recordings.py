@@ -1,8 +1,8 @@
 """The takes and videos that have labels, and what their frame numbers mean."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import numpy as np
 
@@ -78,9 +78,11 @@ class Recordings:
         found = self.find(recording)
         return self.add([recording])[0] if found is None else found
 
-    def register_named(self, recordings: Iterable[Recording]) -> dict[str, int]:
-        """`register` for thousands. Returns the id of every stored recording by name."""
-        stored = self.all()
+    def register_named(
+        self, recordings: Iterable[Recording], stored: Mapping[int, Recording] | None = None
+    ) -> dict[str, int]:
+        """`register` for thousands. Returns the id of every stored recording by name. `stored` is `all`."""
+        stored = self.all() if stored is None else stored
         ids = {each.name: recording_id for recording_id, each in stored.items()}
         new = [
             each
@@ -95,18 +97,22 @@ class Recordings:
             self._database.value("SELECT media FROM recordings WHERE id = ?", recording_id)
         )
 
+    def register_files(self, recordings: Iterable[Recording]) -> dict[Path, int]:
+        """The takes' media ids. This is never undone, so it can be done ahead of a large edit."""
+        return self._media.register_takes(
+            {each.path: each.fingerprint for each in recordings if each.path and not each.is_video}
+        )
+
     def add(self, recordings: Iterable[Recording]) -> list[int]:
         """Add recordings that are not stored yet, and return their ids."""
         recordings = list(recordings)
-        takes = self._media.register_takes(
-            {each.path: each.fingerprint for each in recordings if each.path and not each.is_video}
-        )
+        takes = self.register_files(recordings)
         ids = []
         for each in recordings:
             media = each.path and (
                 self._media.register(each.path, "video") if each.is_video else takes[each.path]
             )
-            name = PurePosixPath(each.name).name if each.path else each.name
+            name = each.name.rpartition("/")[2] if each.path else each.name
             ids.append(
                 self._database.write(
                     "INSERT INTO recordings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",

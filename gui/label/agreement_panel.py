@@ -131,7 +131,11 @@ class AgreementPanel(QWidget):
             if action:
                 line.setIcon(0, swatch(action.colour))
         self.table.verticalScrollBar().setValue(scrolled)
-        self.summary.setText(f"On the {counted(len(agreement.takes), 'take')} that both have looked at.")
+        alone = len(agreement.only_first)
+        self.summary.setText(
+            f"On the {counted(len(agreement.takes), 'take')} that both have looked at."
+            + (f" They have not seen {alone:,} of yours." if alone else "")
+        )
 
     def _show_dispute(self) -> None:
         dispute = self._settling.selected

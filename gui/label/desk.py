@@ -43,6 +43,7 @@ class Desk(QObject):
     """The annotator, the actions or the labels of many takes are different."""
     touched = Signal(Entry)
     """Something stored about this one take changed."""
+    annotator_merged = Signal()
     told = Signal(str)
     """Something to read that is no fault, but too important for the status bar."""
     changed = Signal()

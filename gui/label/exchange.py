@@ -1,7 +1,11 @@
 """Importing and exporting labels. The table of formats is imported late, because it is slow to load."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+
+from PySide6.QtCore import QTimer
 
 from ...core.labels.labelset import LabelSet, some_of
 from ...core.progress import Progress
@@ -13,6 +17,8 @@ from ..workspace import Workspace
 from .controls import counted
 from .desk import Desk
 from .roster import recordings_of
+
+_AtHand = dict[str, Recording]
 
 
 class Exchange:
@@ -44,36 +50,37 @@ class Exchange:
     def import_labels(self, path: Path) -> None:
         desk, annotator = self._desk, self._desk.sheet.annotator
 
-        def add(found: dict[str, LabelSet]) -> None:
+        def add(found: dict[str, LabelSet], at_hand: _AtHand) -> None:
             if len(found) > 1:
-                self._add_annotators(path, found)
+                self._add_annotators(path, found, at_hand)
             elif annotator in desk.annotators:
                 (labels,) = found.values()
                 if self._bench.edit(
-                    f"Import {path.name}", lambda: desk.store.add(labels, annotator, self._at_hand(labels))
+                    f"Import {path.name}", lambda: desk.store.add(labels, annotator, at_hand)
                 ):
                     self._tell(f"Added {_summary(labels)} from {path.name}.", labels.notices)
 
         self._read(path, add)
 
     def merge(self, path: Path) -> None:
-        self._read(path, lambda found: self._add_annotators(path, found))
+        self._read(path, partial(self._add_annotators, path))
 
     def export_mine(self) -> None:
         self._desk.leaving.emit()
-        self._export("Export my labels", self._desk.sheet.snapshot().label_set)
+        self._export("Export my labels", self._stem(self._my_name), self._desk.sheet.snapshot().label_set)
 
     def export_take(self) -> None:
         self._desk.leaving.emit()
         sheet, recording = self._desk.sheet.snapshot(), self._desk.recording
         sheet.lanes = {recording: self._desk.lanes}
         sheet.reviews = {recording: self._desk.review}
-        self._export("Export this take's labels", sheet.label_set)
+        take = self._desk.entry.title.rpartition("/")[2] if self._desk.entry else ""
+        self._export("Export this take's labels", self._stem(self._my_name, take), sheet.label_set)
 
     def export_agreed(self) -> None:
         self._desk.leaving.emit()
         if comparison := self._desk.comparison:
-            self._export("Export the agreed labels", comparison.snapshot().agreed)
+            self._export("Export the agreed labels", self._stem("agreed"), comparison.snapshot().agreed)
 
     def place_labels(self, also_uncertain: bool) -> None:
         """Put labels that came before their takes onto them. Other files' labels move only when asked."""
@@ -103,27 +110,38 @@ class Exchange:
         if remarks:
             desk.told.emit(" ".join(remarks))
 
-    def _read(self, path: Path, then: Callable[[dict[str, LabelSet]], None]) -> None:
+    def _read(self, path: Path, then: Callable[[dict[str, LabelSet], _AtHand], None]) -> None:
         desk = self._desk
         roster, takes, take = desk.roster, desk.roster.catalogue(), desk.entry.name if desk.entry else None
 
-        def read(progress: Progress) -> dict[str, LabelSet]:
+        entries = roster.at_hand()
+
+        def read(progress: Progress) -> tuple[dict[str, LabelSet], _AtHand]:
             from ...core.project.merging import read_annotators
 
-            return read_annotators(path, takes, take)
+            found = read_annotators(path, takes, take)
+            names = {name for labels in found.values() for name in labels.takes}
+            return found, {entry.name: entry.recording() for entry in entries if entry.name in names}
 
-        def arrive(found: dict[str, LabelSet]) -> None:
+        def register(found: dict[str, LabelSet], at_hand: _AtHand) -> None:
+            # In a turn of its own: with thousands of takes, it is a third of the time that the window waits.
+            if self._bench.edit("", lambda: desk.store.recordings.register_files(at_hand.values())):
+                QTimer.singleShot(0, desk, lambda: arrive(found, at_hand))
+
+        def arrive(found: dict[str, LabelSet], at_hand: _AtHand) -> None:
             # The labels were put on the rows of the takes that were at hand then.
             if desk.roster is not roster and desk.roster.catalogue() != takes:
                 self._read(path, then)
                 return
             self._sources.append(path)
             desk.leaving.emit()
-            then(found)
+            then(found, at_hand)
 
-        self._bench.jobs.start(f"labels {path}", f"Reading {path.name}", read, arrive)
+        self._bench.jobs.start(
+            f"labels {path}", f"Reading {path.name}", read, lambda result: register(*result)
+        )
 
-    def _add_annotators(self, path: Path, found: dict[str, LabelSet]) -> None:
+    def _add_annotators(self, path: Path, found: dict[str, LabelSet], at_hand: _AtHand) -> None:
         """Always as someone new, so that nobody's labels are changed."""
         from ...core.project.merging import same_work
 
@@ -139,12 +157,13 @@ class Exchange:
         def add() -> None:
             for name, labels in new.items():
                 added.append(store.annotators.add(store.annotators.unused_name(name)))
-                store.add(labels, added[-1], self._at_hand(labels))
+                store.add(labels, added[-1], at_hand)
+            self._bench.project.state["compared annotator"] = added[-1]
 
         if not new:
             self._bench.notify(f"The project already has everything in {path.name}.")
         elif self._bench.edit(f"Merge {path.name}", add):
-            desk.choose("compared annotator", added[-1])
+            desk.annotator_merged.emit()
             told = (
                 f"{desk.annotators[each]} ({_summary(labels)})"
                 for each, labels in zip(added, new.values(), strict=True)
@@ -154,22 +173,25 @@ class Exchange:
                 [notice for each in new.values() for notice in each.notices],
             )
 
-    def _at_hand(self, labels: LabelSet) -> dict[str, Recording]:
-        return {
-            entry.name: entry.recording()
-            for entry in self._desk.roster.at_hand()
-            if entry.name in labels.takes
-        }
+    @property
+    def _my_name(self) -> str:
+        desk = self._desk
+        return desk.annotators[desk.sheet.annotator] if len(desk.annotators) > 1 else ""
 
-    def _export(self, title: str, gather: Callable[[dict[int, Recording]], LabelSet]) -> None:
-        from ...core.labels.files import FORMATS, WRITABLE, write_labels
+    def _stem(self, whose: str, take: str = "") -> str:
+        """A different file name for each kind of export, so that one does not replace another."""
+        words = take or self._bench.project.path.stem, whose, "labels"
+        return re.sub(r'[\\/:*?"<>|]', "_", " ".join(filter(None, words)))
+
+    def _export(self, title: str, stem: str, gather: Callable[[dict[int, Recording]], LabelSet]) -> None:
+        from ...core.labels.files import FORMATS, LOSSLESS, WRITABLE, write_labels
 
         desk, project = self._desk, self._bench.project.path
-        formats = {FORMATS[name].title: name for name in WRITABLE}
+        formats = {FORMATS[name].title: name for name in (LOSSLESS, *WRITABLE)}
         chosen = dialogs.ask_output(
             self._parent,
             title,
-            f"{project.stem} labels",
+            stem,
             {each: FORMATS[name].suffixes for each, name in formats.items()},
         )
         if chosen is None:

@@ -88,7 +88,7 @@ class LaneRow(Row):
 
         for span, settled in look.disputes:
             if settled is None and in_view(span):
-                tint, area = QColor(colours.bad), box(span, 0, rect.height())
+                tint, area = QColor(colours.second), box(span, 0, rect.height())
                 painter.fillRect(area, QBrush(tint, Qt.BrushStyle.BDiagPattern))
                 tint.setAlphaF(0.3)
                 painter.fillRect(area.adjusted(-2, 0, 2, 0), tint)
@@ -107,7 +107,7 @@ class LaneRow(Row):
                 _write(painter, box(span), f"{confidence:.2f}?", QColor(colours.text))
         for _, settled in look.disputes:
             for span in filter(in_view, settled or ()):
-                _bar(painter, box(span, 0.75, rect.height() - 1.5), None, QPen(QColor(colours.good), 1.5))
+                _bar(painter, box(span, 0.75, rect.height() - 1.5), None, QPen(QColor(colours.accent), 1.5))
         if look.unfinished:
             _bar(painter, box(look.unfinished).adjusted(0, 0.5, 0, -0.5), faint, QPen(colour, 1.2))
             _write(painter, box(look.unfinished), frames_text(look.unfinished), QColor(colours.text))

@@ -1,6 +1,7 @@
 """Which take and frame are on screen: showing them, and returning to them when the project reopens."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -9,6 +10,9 @@ from ...core.video.reader import Video, open_video
 from .desk import Desk
 from .lanes_panel import LanesPanel
 from .stage import Stage
+
+if TYPE_CHECKING:
+    from ...core.retrieval.library import LibraryTake
 
 _STATE = "label position"
 _REMEMBER_AFTER_MS = 700
@@ -22,11 +26,12 @@ class Position(QObject):
         self._name, self._frame = self._bench.project.state.get(_STATE, ("", 0))
         """Where the user is. The take may still be loading, and then the playhead does not say."""
         self._wanted: Path | None = None
+        self._shown_take: LibraryTake | None = None
         self._awaiting_library = False
         self._timer = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER_MS)
         self._timer.timeout.connect(self.remember)
         desk.entry_changed.connect(self._show)
-        desk.roster_changed.connect(self.arrive)
+        desk.roster_changed.connect(self._follow_roster)
         self._bench.jobs.changed.connect(self._stop_waiting)
         desk.reloaded.connect(self._fit_playhead)
         stage.video_changed.connect(self._fit_playhead)
@@ -90,6 +95,14 @@ class Position(QObject):
         )
         return True
 
+    def _follow_roster(self) -> None:
+        """The same take keeps its zoom, marks and playback."""
+        entry = self._desk.entry
+        if entry and entry.take and entry.take is self._shown_take and not self._wanted:
+            self._fit_playhead()
+        else:
+            self.arrive()
+
     def _stop_waiting(self) -> None:
         """The library may also fail, or be cancelled."""
         if self._awaiting_library != self._bench.jobs.is_running("library") and self._desk.entry is None:
@@ -99,7 +112,7 @@ class Position(QObject):
         entry = self._desk.entry
         if entry and entry.name != self._name:
             self._name, self._frame = entry.name, entry.take.first_frame if entry.take else 0
-        frame = self._frame
+        frame, self._shown_take = self._frame, entry.take if entry else None
         self._stage.show_entry()
         self._lanes.show_entry()
         self._load_playhead(frame)

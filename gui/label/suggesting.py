@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ...core.recognition.suggester import Suggester
 
 _PAUSE_BEFORE_LEARNING_MS = 250
+_STATE = "suggesting"
 _PREPARING, _LEARNING = "suggester", "suggestions"
 
 
@@ -29,8 +30,9 @@ class Suggesting(QObject):
         super().__init__(desk)
         self._desk, self._editor, self._bench = desk, editor, desk.bench
         self.started = False
-        self.action: str | None = None
-        self.order = Order.CONFIDENT
+        action, order = self._bench.project.state.get(_STATE, (None, Order.CONFIDENT))
+        self.action: str | None = action if action in desk.sheet.actions else None
+        self.order = Order(order)
         self.plays = True
         self._queue: dict[str, dict[Item, float]] = {}
         self._proposed: dict[str, dict[Item, float]] = {}
@@ -66,6 +68,7 @@ class Suggesting(QObject):
 
     def choose(self, action: str | None, order: Order) -> None:
         self.action, self.order = action, order
+        self._bench.remember(_STATE, [action, order])
         self._start_over()
 
     def stop(self) -> None:
@@ -161,6 +164,8 @@ class Suggesting(QObject):
             self.changed.emit()
 
     def _take_in(self, entry: Entry) -> None:
+        # Someone who went on labelling while the model learned is not taken elsewhere.
+        self._show_next = False
         if self.started or self._proposed:
             self._offer(self._answered | self._desk.suggested)
             self._pause.start()

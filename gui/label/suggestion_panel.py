@@ -14,6 +14,8 @@ from .suggesting import Suggesting
 
 _ORDERS = {"Most confident first": Order.CONFIDENT, "Most informative first": Order.INFORMATIVE}
 _LISTED = 40
+_FIRST_STEP = "Label an action in a take or two, and the model looks for it in the others."
+_OFFER = "The model learns from your labels, and looks for the same actions in the takes that are not done."
 
 
 class SuggestionPanel(QWidget):
@@ -24,6 +26,7 @@ class SuggestionPanel(QWidget):
         self.action = chooser("Action to suggest", [], self._choose)
         tip = "The most informative are those that the model is least sure of: your answers teach it the most"
         self.order = chooser("Order", list(_ORDERS), self._choose, tip)
+        self.order.setCurrentIndex(list(_ORDERS.values()).index(suggesting.order))
         self.table = table("Suggestions", ["Take, frame", "Action", "Score"])
         self.table.itemPressed.connect(self._open)
         self.summary = plain_label(role="muted")
@@ -58,7 +61,9 @@ class SuggestionPanel(QWidget):
 
     def _list_actions(self) -> None:
         self._swatches = {action.name: swatch(action.colour) for action in self._desk.actions}
-        list_choices(self.action, ["Every labelled action", *self._desk.sheet.actions])
+        list_choices(
+            self.action, ["Every labelled action", *self._desk.sheet.actions], self._suggesting.action or ""
+        )
 
     def _open(self, line: QTreeWidgetItem) -> None:
         self._suggesting.show(*self._listed[self.table.indexOfTopLevelItem(line)][:2])
@@ -90,8 +95,9 @@ class SuggestionPanel(QWidget):
                 "Nothing to suggest. Label another example, and the model tries again."
             )
         else:
-            hint = "Label an action in a take or two, and the model looks for it in the others."
-            self.placeholder.show_hint(hint, ("Suggest  (N)", suggesting.show_next))
+            self.placeholder.show_hint(
+                _OFFER if self._desk.sheet.lanes else _FIRST_STEP, ("Suggest  (N)", suggesting.show_next)
+            )
 
     def _show_selection(self) -> None:
         chosen = self._desk.entry, self._desk.selection

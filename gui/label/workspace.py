@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QSpinBox, QTabWidget, QWidget
 
+from ...core.labels.actions import ACTION_KEYS
 from ...core.labels.labelset import Status
 from ...core.motion.loading import is_take
 from ...core.video.reader import VIDEO_SUFFIXES
@@ -37,6 +38,10 @@ _TOOLS = (
     ("split", "merge", "delete", "loop_interval", "find_similar", "recognize"),
     ("import_labels", "export_labels", "merge_annotator", "attach_video"),
 )
+_HOW_TO_LABEL = {
+    False: "Space plays. Hold a lane's key to label.",
+    True: "Space plays. A lane's key starts and ends.",
+}
 _CONTEXT_MENU = (
     "accept",
     "reject",
@@ -68,6 +73,7 @@ class LabelWorkspace(Workspace):
         self.annotators = AnnotatorBar(desk)
         self.position = Position(desk, self.stage, self.lanes)
         self.commands.add(label_commands(self))
+        self.commands.reserved = dict.fromkeys(ACTION_KEYS, "labels an action")
         self.details = TakeDetails(desk, self.editor, self.commands)
         self.suggestions = SuggestionPanel(desk, self.suggesting, self.commands)
         self.agreement = AgreementPanel(desk, self.settling, self.commands)
@@ -79,6 +85,7 @@ class LabelWorkspace(Workspace):
         timeline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         timeline.customContextMenuRequested.connect(self._show_context_menu)
         self.action_panel.finished_typing.connect(self.leave_field)
+        desk.annotator_merged.connect(lambda: self.tabs.setCurrentWidget(self.agreement))
         desk.changed.connect(self.commands.refresh)
         desk.changed.connect(self._describe_selection)
         bench.library_changed.connect(self._take_library)
@@ -110,6 +117,7 @@ class LabelWorkspace(Workspace):
     def deactivate(self) -> None:
         self.desk.leaving.emit()
         self.position.remember()
+        self.takes.remember()
         self.desk.in_front = False
         self.window().windowHandle().removeEventFilter(self.keys)
 
@@ -227,9 +235,7 @@ class LabelWorkspace(Workspace):
             self.toolbar.addActions([self.commands[name] for name in names])
             self.toolbar.addSeparator()
         tip = "During playback: label while an action's key is down, or from one press to the next"
-        self.key_mode = chooser(
-            "Action keys", ["Hold keys", "Toggle keys"], lambda index: self.keys.set_toggles(bool(index)), tip
-        )
+        self.key_mode = chooser("Action keys", ["Hold keys", "Toggle keys"], self._choose_key_mode, tip)
         self.key_mode.setCurrentIndex(self.keys.toggles)
         self.key_mode.setFixedWidth(120)
         self.reaction = QSpinBox(suffix=" ms", maximum=1000, singleStep=25, value=self.keys.reaction_ms)
@@ -244,11 +250,17 @@ class LabelWorkspace(Workspace):
         for widget in (self.key_mode, reaction, self.reaction, self.selected, self.annotators):
             self.toolbar.addWidget(widget)
 
+    def _choose_key_mode(self, index: int) -> None:
+        self.keys.set_toggles(bool(index))
+        self._describe_selection()
+
     def _describe_selection(self) -> None:
         entry, item = self.desk.entry, self.desk.selection
         if entry and item:
             seconds = (item.span[1] - item.span[0]) / entry.fps
             self.selected.setText(f"{item.action}   {frames_text(item.span)}   {seconds:.2f} s")
+        elif entry and not self.desk.lanes:
+            self.selected.setText(_HOW_TO_LABEL[self.keys.toggles])
         else:
             self.selected.clear()
 

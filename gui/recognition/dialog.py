@@ -224,8 +224,7 @@ class RecognitionDialog(QDialog):
 
 
 def _button(title: str, run: Callable[[], object], tip: str, primary: bool) -> QPushButton:
-    button = push_button(title, run, primary)
-    describe_control(button, title.rstrip("…"), tip)
+    button = push_button(title, run, primary, tip=tip)
     # Enter belongs to the list of clips.
     button.setAutoDefault(False)
     return button

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from ...core.labels.actions import folded_name
-from ...core.labels.labelset import some_of
+from ...core.labels.labelset import Status, some_of
 from ...core.recognition.suggestions import Suggestion, read_suggestions
 from ...core.video.reader import VIDEO_SUFFIXES
 from .. import dialogs
@@ -47,6 +47,10 @@ class Recognizing(QObject):
         dialog, entry = self.dialog, self._desk.entry
         if dialog is None or dialog.model is None:
             self.show_dialog()
+        elif entry and self._desk.review.status is Status.DONE:
+            self.show_dialog().problems.say(
+                f"{entry.title} is done, so it gets no suggestions. Choose another take, or mark it as to do."
+            )
         elif entry and (path := entry.recording().path):
             model, source, threshold = dialog.model, dialog.source(path), dialog.threshold.value()
             dialog.hide()

@@ -33,7 +33,9 @@ class Ruler(Row):
         for frame in range(axis.visible().start // step * step, axis.visible().stop, step):
             x = axis.x_of(frame + 0.5)
             painter.drawLine(QPointF(x, rect.bottom() - 4), QPointF(x, rect.bottom()))
-            painter.drawText(QPointF(x + 4, rect.bottom() - 4), str(frame))
+            # Cut short, 900 would read as 9.
+            if x + 4 + painter.fontMetrics().horizontalAdvance(str(frame)) <= rect.right():
+                painter.drawText(QPointF(x + 4, rect.bottom() - 4), str(frame))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.accent))
         for edge, shift in zip(marks or (), (0, -_GRIP_PX), strict=False):

@@ -3,6 +3,7 @@ import shutil
 
 from motrellis.core.labels.files import FORMATS, WRITABLE, read_labels, write_labels
 from motrellis.core.project.project import Project
+from motrellis.gui import dialogs
 from support.driving import drop, press, settle
 from support.labelling import give, on_disk, open_label_workspace, stored
 
@@ -83,3 +84,30 @@ def test_all_of_v3dr_keeps_its_cells_through_the_project(window, real_data, answ
         list(csv.reader((tmp_path / name).read_text().splitlines())) for name in ("window.csv", "direct.csv")
     )
     assert (len(window_rows), window_rows) == (2001, direct_rows)
+
+
+def test_each_export_has_its_own_name_and_loses_nothing_by_default(window, workspace, monkeypatch):
+    give(workspace, ("walk", 10, 70))
+    give(workspace, ("walk", 30, 70), annotator="Second")
+    asked = []
+    monkeypatch.setattr(dialogs, "ask_output", lambda _, title, stem, kinds: asked.append((stem, *kinds)))
+    for name in ("export_labels", "export_take", "export_agreed"):
+        workspace.commands[name].trigger()
+    assert [each[0] for each in asked] == ["work Me labels", "kick Me labels", "work agreed labels"]
+    assert {each[1] for each in asked} == {"Intervals with notes and status"}
+
+
+def test_a_merge_shows_the_agreement_and_its_export_counts_what_is_open(window, workspace, answer, tmp_path):
+    give(workspace, ("walk", 10, 70))
+    workspace.bench.playhead.set_marks((5, 20))
+    workspace.zoom(2)
+    (tmp_path / "theirs.csv").write_text("take,action,start,stop\nkick,walk,30,70\nsit,walk,1,9\n")
+    drop(window, tmp_path / "theirs.csv")
+    assert workspace.agreement.isVisible()
+    assert workspace.bench.playhead.marks == (5, 20)
+    assert workspace.lanes.timeline.axis.span < 60
+    answer(tmp_path / "agreed.csv", "Intervals with notes and status")
+    workspace.commands["export_agreed"].trigger()
+    settle(window)
+    assert "still open: 1." in workspace.notice.text
+    assert "that one's labels: 1." in workspace.notice.text

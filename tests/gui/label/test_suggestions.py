@@ -91,3 +91,11 @@ def test_with_nothing_labelled_the_panel_says_what_to_do(window, workspace):
     press(window, "N")
     assert learned(window, workspace)[1] is None
     assert "Label another example" in workspace.suggestions.placeholder.hint
+
+
+def test_late_suggestions_do_not_take_away_someone_who_went_on_labelling(window, workspace):
+    entry = workspace.desk.entry
+    workspace.next_suggestion()
+    workspace.editor.add("wave", (2, 9))
+    assert learned(window, workspace) == (entry, (Kind.LABEL, "wave", (2, 9)))
+    assert workspace.suggesting.waiting()

@@ -38,7 +38,7 @@ def test_a_take_with_no_action_differs_from_one_not_looked_at(window, workspace)
         choose(takes.status, status)
         choose(takes.action, action)
         assert listed(workspace) == expected
-    assert takes.progress.text() == "2 of 5 done · 1 shown"
+    assert takes.progress.text() == "1 of 1 done · 2 of 5 in all"
     click(takes.view, takes.view.visualRect(takes.view.model().index(0)).center())
     press(window, "PgDown")
     assert (workspace.desk.entry.title, workspace.details.status.text()) == ("kick", "Done")
@@ -161,3 +161,18 @@ def test_files_that_are_left_off_the_list_are_mentioned(window, library, tmp_pat
     (project.library / "broken.bvh").write_text("HIERARCHY")
     open_label_workspace(window, project)
     assert window.statusBar().currentMessage().startswith("1 of the files could not be read")
+
+
+def test_the_filtered_list_and_the_place_in_it_come_back(window, workspace):
+    workspace.takes.search.setText("p")
+    choose(workspace.takes.status, "To do")
+    press(window, "PgDown", "PgDown")
+    assert workspace.desk.entry.title == "punch"
+    workspace.desk.go(workspace.desk.roster.by_name["throw.bvh"])
+    path = workspace.bench.project.path
+    window.show_project(Project.create(path.with_name("other.motrellis")))
+    workspace = open_label_workspace(window, Project.open(path))
+    assert (listed(workspace), workspace.takes.status.currentText()) == (["pick", "punch"], "To do")
+    assert workspace.desk.entry.title == "throw"
+    press(window, "PgDown")
+    assert workspace.desk.entry.title == "punch"
