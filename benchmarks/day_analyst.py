@@ -108,10 +108,11 @@ def day(user):
     with user.step("solve"):
         yield from user.press("Ctrl+Return")
         yield from solved(user)
-    with user.step("visit six doubts"):
+    with user.step("visit six doubts", timed=False):
         for _ in range(6):
             yield from user.press("Ctrl+Right")
             yield lambda: space.state.frame == space.state.doubt.frame
+            yield 0.3
     with user.step("repair the tracks, and solve again"):
         for frame, person, *box in REPAIRS:
             yield from go_to(user, space.picture, frame)
@@ -127,10 +128,12 @@ def day(user):
         yield from select(user, 9)
         yield from user.press("F2", "W", "I", "N", "G", "Return")
         yield from solved(user)
-    with user.step("pin a candidate"):
+    with user.step("preview candidates", timed=False):
         yield from go_to(user, space.picture, 200)
         yield from user.press("Down", "Down", "Down")
+        yield 0.5
         preview = space.state.preview
+    with user.step("pin a candidate"):
         user.hold("P")
         user.hold("P", down=False)
         yield lambda: space.state.trellis.path[preview.window] == preview.candidate

@@ -148,7 +148,7 @@ def _track(
         remedy = "draw the boxes round whole people" if marked else "mark the person with --boxes"
         raise FileError(source, f"nobody was found; {remedy}")
     write_tracks(tracks, output, read, video.size)
-    found = checklist(tracks, marked, calibration, court or inputs.court)
+    found = checklist(tracks, video.size, marked, calibration, court or inputs.court)
     return [_summary(tracks, person) for person in tracks.people] + _worst_doubts(found)
 
 

@@ -1,10 +1,12 @@
 """The doubts worth a user's time: each event once, the gravest first, and none that a box settles."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Floats
 from ..court.ground_paths import ground_path
 from ..court.propagation.calibration import Calibration
 from ..court.template import Court
@@ -12,12 +14,16 @@ from .doubts import Doubt, doubts, stretches
 from .tracks import Box, Tracks
 
 _OUTSIDE_M, _OUTSIDE_SECONDS, _BACK_SECONDS = 0.5, 0.3, 1.0
+_CHECKED_SECONDS, _BRIEF_SECONDS = 1.0, 3.0
+_NEAR_EDGE = 0.2
+"""Of a person's height."""
 _TELLS_OF = {"crossing": ("identity", "leap"), "outside": ("identity", "leap")}
 """What is only a sign of another doubt, when it befalls the same people meanwhile."""
 
 
 def checklist(
     tracks: Tracks,
+    size: tuple[int, int],
     boxes: Sequence[Box] = (),
     calibration: Calibration | None = None,
     court: Court | None = None,
@@ -27,7 +33,7 @@ def checklist(
     if calibration and court:
         found += _strays(tracks, boxes, calibration, court)
     boxed = {(box.person, box.frame) for box in boxes}
-    found = [doubt for doubt in found if not _settled(doubt, boxed)]
+    found = [doubt for doubt in found if not (_settled(doubt, boxed) or _out_of_view(doubt, tracks, size))]
     events = [doubt for doubt in found if doubt.kind in _TELLS_OF]
     listed = {doubt: doubt.severity for doubt in found}
     for event in events:
@@ -36,7 +42,20 @@ def checklist(
             if event in listed:
                 listed[event] = max(listed[event], sign.severity)
     ranked = (replace(doubt, severity=severity) for doubt, severity in listed.items())
-    return sorted(ranked, key=lambda doubt: (-doubt.severity, doubt.frame))
+    return _once(sorted(ranked, key=lambda doubt: (-doubt.severity, doubt.frame)), tracks.times)
+
+
+def _once(ranked: Sequence[Doubt], times: Floats) -> list[Doubt]:
+    """Whoever checks a person sees the second before and after, so a slighter doubt there adds nothing."""
+    kept, checked = [], defaultdict[int, list[float]](list)
+    for doubt in ranked:
+        time = float(times[doubt.frame])
+        near = (any(abs(time - other) < _CHECKED_SECONDS for other in checked[each]) for each in doubt.people)
+        if doubt.kind in ("lost", "outside") or not all(near):
+            kept.append(doubt)
+            for person in doubt.people:
+                checked[person].append(time)
+    return kept
 
 
 def _strays(tracks: Tracks, boxes: Sequence[Box], calibration: Calibration, court: Court) -> Iterator[Doubt]:
@@ -61,6 +80,16 @@ def _strays(tracks: Tracks, boxes: Sequence[Box], calibration: Calibration, cour
 def _settled(doubt: Doubt, boxed: set[tuple[int, int]]) -> bool:
     frames = range(doubt.start, doubt.stop)
     return doubt.kind in ("identity", "outside") and any((doubt.people[0], each) in boxed for each in frames)
+
+
+def _out_of_view(doubt: Doubt, tracks: Tracks, size: tuple[int, int]) -> bool:
+    """A brief loss that begins and ends at the picture's edge. In a longer one they may have come back."""
+    if doubt.kind != "lost" or np.ptp(tracks.times[doubt.start : doubt.stop]) > _BRIEF_SECONDS:
+        return False
+    ends = [frame for frame in (doubt.start - 1, doubt.stop) if 0 <= frame < tracks.frame_count]
+    boxes = tracks.boxes[tracks.row(doubt.people[0]), ends]
+    room = np.minimum(boxes[:, :2], size - boxes[:, :2] - boxes[:, 2:]).min(axis=1)
+    return bool(ends) and bool((room < _NEAR_EDGE * boxes[:, 3]).all())
 
 
 def _tells_of(sign: Doubt, event: Doubt) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...core.arrays import Floats
@@ -79,9 +80,14 @@ class PicturePanel(QWidget):
         return pointer.pixel if editor.armed or not state.calibration else None
 
     def redraw(self) -> None:
-        self._layer.update()
-        self._read_out()
-        self._check_paint()
+        """Out of sight, checking the paint would only take the decoder from another workspace's playback."""
+        if self.isVisible():
+            self._layer.update()
+            self._read_out()
+            self._check_paint()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.redraw()
 
     def _follow_pointer(self) -> None:
         self._nudged = False

@@ -37,6 +37,7 @@ class CourtWorkspace(Workspace):
         self.state = state = CourtState(bench, self)
         self.editor = Editor(state)
         self.players = Players(state)
+        self._players_changed = False
         self.transfers = Transfers(state, self.players, self)
         self.picture = PicturePanel(state, self.editor, self.players)
         self.diagram = Diagram(state, self.editor, self.players, bench.theme)
@@ -104,6 +105,7 @@ class CourtWorkspace(Workspace):
             self.editor.escape()
             self.state.open_video(video)
             self.players.open_video()
+        self._reload_players()
         if video is None:
             offer = ("Open a video or a still…", lambda: self.bench.run("open_video"))
             self._holder.show_hint(
@@ -168,6 +170,13 @@ class CourtWorkspace(Workspace):
             self.state.reload()
             self._show_change(before)
         if tables & {"boxes", "corrections", "imported_tracks"}:
+            self._players_changed = True
+            self._reload_players()
+
+    def _reload_players(self) -> None:
+        """Edits made elsewhere wait until the workspace is in front again."""
+        if self._players_changed and self.active:
+            self._players_changed = False
             self.players.reload()
 
     def _show_change(self, before: dict[int, list[Click]]) -> None:

@@ -1,7 +1,7 @@
 """Everybody in 3D, on the court or on the floor that was found from them."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QApplication
 
@@ -26,6 +26,7 @@ _SOLID_IN_A_MOVING_CROWD_FROM = 90
 _TAGS_FROM = 16
 """In pixels a metre. Tags would hide smaller figures."""
 _CROWD = 3
+_REST_MS = 200
 _TRAIL_S, _TRAIL_POINTS = 1.5, 16
 _RING = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.linspace(0, 2 * np.pi, 25)]) * 0.5
 _PREVIEW_RGB = (60, 201, 189)
@@ -54,6 +55,11 @@ class Arena(SkeletonPanel):
         self._distances: Floats = np.empty(0)
         self._pressed_at = QPointF()
         self._shows_preview = False
+        self._hurried = False
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        for signal in (self._rest.timeout, state.bench.jobs.changed):
+            signal.connect(self._paint_at_rest)
+        state.moved.connect(self._rest.start)
         state.changed.connect(self._take_state)
         state.previewed.connect(self._follow_preview)
         for signal in (state.moved, state.bench.playhead.transport_changed):
@@ -97,6 +103,8 @@ class Arena(SkeletonPanel):
     def _take_state(self) -> None:
         state, solution = self._state, self._state.solver.solution
         if solution is not self._solution or state.selected != self._selected:
+            if solution is not self._solution:
+                self._rest.start()
             self._solution, self._selected = solution, state.selected
             scene = solution.scene if solution else None
             own = scene and state.selected is not None and state.selected in scene.people
@@ -167,12 +175,21 @@ class Arena(SkeletonPanel):
         self._paint_tags(painter, lens, tagged, frame)
 
     def _solid(self, scales: dict[int, float]) -> set[int]:
-        """The rows to draw as lit solids. A crowd of them would hold up playback, or a drag."""
-        moving = self._state.bench.playhead.playing or bool(QApplication.mouseButtons())
-        if moving and len(scales) >= _CROWD:
+        """The rows to draw as lit solids. A crowd of them is slow, so it waits for a rest."""
+        self._hurried = len(scales) >= _CROWD and not self._at_rest()
+        if self._hurried:
             nearest = sorted(scales, key=scales.__getitem__)[1 - _CROWD :]
             return {row for row in nearest if scales[row] > _SOLID_IN_A_MOVING_CROWD_FROM}
         return {row for row in scales if scales[row] > _SOLID_FROM_PIXELS_PER_METRE}
+
+    def _at_rest(self) -> bool:
+        bench = self._state.bench
+        moving = bench.playhead.playing or self._rest.isActive() or QApplication.mouseButtons()
+        return not (moving or bench.jobs.shown())
+
+    def _paint_at_rest(self) -> None:
+        if self._hurried and self._at_rest():
+            self.update()
 
     def _paint_ground(self, painter: QPainter, lens: Lens, size: QSize) -> None:
         theme = self._theme

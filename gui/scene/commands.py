@@ -190,6 +190,7 @@ def _trellis(space: "SceneWorkspace") -> list[Action]:
         trellis, preview = state.trellis, state.preview
         if preview:
             editor.toggle_pick(preview.window, preview.candidate, ban)
+            state.show_candidate(None)
         elif trellis and (window := trellis.window_at(state.frame)) is not None:
             editor.toggle_pick(window, int(trellis.path[window]), ban)
 

@@ -205,7 +205,8 @@ class Editor:
         self._edit(title, write)
 
     def _edit(self, title: str, write: Callable[[Path], object]) -> None:
-        self._bench.edit(title, lambda: write(self._inputs.video))
+        if inputs := self._people.inputs:
+            self._bench.edit(title, lambda: write(inputs.video))
 
     def _tell(self, what: str, step: Swap | Split | Deletion) -> None:
         last = min(step.stop or self._bench.playhead.length, self._bench.playhead.length) - 1

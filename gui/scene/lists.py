@@ -1,7 +1,7 @@
 """The table of people, and the list of moments to check."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem, QWidget
 
@@ -25,6 +25,9 @@ _WORDS = {
 
 
 class PeopleList(QWidget):
+    named = Signal()
+    """Typing a name has ended."""
+
     def __init__(self, state: SceneState, editor: Editor) -> None:
         super().__init__()
         self._state, self._editor = state, editor
@@ -47,9 +50,7 @@ class PeopleList(QWidget):
         self.table.itemDoubleClicked.connect(self.rename)
         # Queued, since the edit refills the table that is still in the middle of reporting it.
         self.table.itemDelegate().commitData.connect(self._name, Qt.ConnectionType.QueuedConnection)
-        self.table.itemDelegate().closeEditor.connect(
-            self.table.clearFocus, Qt.ConnectionType.QueuedConnection
-        )
+        self.table.itemDelegate().closeEditor.connect(self.named, Qt.ConnectionType.QueuedConnection)
         state.changed.connect(self._refill)
         state.moved.connect(self._follow)
 
@@ -115,6 +116,8 @@ class DoubtList(QWidget):
             "Where a track may be wrong, the likeliest first. Click to go there",
         )
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.table.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
+        self.table.setColumnWidth(1, self.fontMetrics().horizontalAdvance("Frame") + 14)
         self.note = plain_label(role="muted", wrap=True)
         self.note.setContentsMargins(8, 2, 8, 4)
         column(self.table, self.note, spacing=0, into=self)

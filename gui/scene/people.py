@@ -135,7 +135,7 @@ class People(QObject):
                 return None
             tracks = inputs.track(calibration, progress)
             bodies = np.array([tracks.body(person) for person in tracks.people])
-            doubts = checklist(tracks, inputs.boxes, calibration, inputs.court)
+            doubts = checklist(tracks, video.size, inputs.boxes, calibration, inputs.court)
             return Tracked(tracks, bodies, doubts, automatic, beside is not None)
 
         self._asked, self.problem, self.current = asked, None, False

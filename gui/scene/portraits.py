@@ -15,7 +15,7 @@ from ..panels.timeline.row import Axis, Row
 from ..theme import Colours
 from .state import SceneState
 
-_ASPECT = 0.6
+_ASPECT, _MARGIN = 0.6, 1.15
 _LONGEST_SIDE = 960
 _MOST_KEPT = 40
 
@@ -55,7 +55,8 @@ class PortraitRow(Row):
         for frame in present:
             if picture := self._pictures.get(frame):
                 box = QRectF(*(boxes[frame] * picture.width() / video.size[0]).tolist())
-                source = QRectF(0, 0, box.height() * width / rect.height(), box.height())
+                height = _MARGIN * box.height()
+                source = QRectF(0, 0, height * width / rect.height(), height)
                 source.moveCenter(box.center())
                 tile = QRectF(axis.x_of(frame + 0.5) - width / 2, rect.top(), width, rect.height())
                 painter.drawImage(tile, picture, source)

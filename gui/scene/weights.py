@@ -60,6 +60,7 @@ class WeightsPanel(QWidget):
         self.method.activated.connect(self._choose)
         self.ablation.activated.connect(self._choose)
         state.changed.connect(self._refresh)
+        self._refresh()
 
     def _choose(self) -> None:
         chosen = self._state.choices.using(self.method.currentData(), self.ablation.currentData())
@@ -78,6 +79,7 @@ class WeightsPanel(QWidget):
 
     def _refresh(self) -> None:
         choices: Choices = self._state.draft or self._state.choices
+        self.setEnabled(self._state.video is not None)
         show_choice(self.method, choices.method)
         show_choice(self.ablation, choices.ablation)
         for term, slider in self.sliders.items():

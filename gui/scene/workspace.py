@@ -57,6 +57,7 @@ class SceneWorkspace(Workspace):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.picture.customContextMenuRequested.connect(self._offer_on_picture)
         self.people.table.customContextMenuRequested.connect(self._offer_in_list)
+        self.people.named.connect(self.picture.setFocus)
         state.changed.connect(self._refresh)
         state.moved.connect(self._follow_frame)
         bench.playhead.transport_changed.connect(self._remember_place)

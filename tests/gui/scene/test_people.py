@@ -12,10 +12,10 @@ from motrellis.core.geometry.body import LEFT_WRIST
 from motrellis.core.people.correcting import before_corrections
 from motrellis.core.people.files import read_tracks, write_tracks
 from motrellis.core.people.tracks import Box
-from motrellis.core.trellis.choices import Choices, Pick
+from motrellis.core.trellis.choices import Choices, Pick, Weights
 from motrellis.gui import dialogs
 from motrellis.gui.images import to_picture
-from support.driving import click, drag, drop, press, settle, wait_until
+from support.driving import choose, click, drag, drop, press, settle, wait_until
 from support.scene_window import advice, go_to, in_picture, middle_of
 
 
@@ -205,3 +205,12 @@ def test_the_timeline_shows_pictures_of_whoever_is_selected(window, open_scene):
         strips.append(to_picture(timeline.grab(rect).toImage()).astype(float))
         press(window, "PgDown")
     assert strips[0].std() > 20 and np.abs(strips[0] - strips[1]).mean() > 5
+
+
+def test_the_method_waits_for_a_video_and_weights_do_not_outlive_their_features(window, open_scene):
+    space = open_scene()
+    space.editor.set_choices("Weigh", Choices(weights=Weights(pose=7)))
+    choose(space.weights.method, "published")
+    assert space.state.choices == Choices("published")
+    space.state.open_video(None)
+    assert not space.weights.isEnabled()
