@@ -3,13 +3,15 @@
 import importlib.metadata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..downloads.pose_model import model_folder, model_in
 from ..errors import EXPECTED_FAILURES
-from ..files import walk
+from ..files import fingerprint, walk
 from ..motion.loading import take_files
+from ..video.reader import VIDEO_SUFFIXES
 
 T = TypeVar("T")
 
@@ -52,10 +54,18 @@ class Stamps:
         self._paths: dict[Path, str] = {}
 
     def of(self, work: "partial[Any]", others: Iterable[Path] = ()) -> str:
-        """Changes with the function, its arguments, the files that they name, and our version."""
-        files = [self._of_path(path) for path in (*others, *paths_in(work))]
+        """Changes with the function, its arguments, their files, the pose model and our version."""
+        paths = [*others, *paths_in(work)]
+        files = [self._of_path(path) for path in paths]
+        if any(path.suffix.lower() in VIDEO_SUFFIXES or path.is_dir() for path in paths):
+            files += self._pose_model
         name = work.func.__module__, work.func.__qualname__
         return digest((self._version, name, work.args, work.keywords, files))
+
+    @cached_property
+    def _pose_model(self) -> list[str]:
+        files = model_in(model_folder())
+        return [fingerprint(files.detector), fingerprint(files.landmarks)] if files else []
 
     def _of_path(self, path: Path) -> str:
         if path not in self._paths:

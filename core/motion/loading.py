@@ -45,9 +45,18 @@ class Format:
     """What to do instead of reading it."""
 
 
+def _of_one(read: Callable[[Path], Recording]) -> Callable[[Path, str], Recording]:
+    def read_whole(path: Path, part: str) -> Recording:
+        if part:
+            raise FileError(path, f"it holds one motion, and no part called {part}; leave the name out")
+        return read(path)
+
+    return read_whole
+
+
 FORMATS = {
-    ".bvh": Format(lambda path, part: read_bvh(path), write_bvh),
-    ".amc": Format(lambda path, part: read_amc(path), companions=lambda path: [skeleton_file(path)]),
+    ".bvh": Format(_of_one(read_bvh), write_bvh),
+    ".amc": Format(_of_one(read_amc), companions=lambda path: [skeleton_file(path)]),
     ".glb": Format(gltf.read_gltf, write_glb, holds_many=True, holds_motion=gltf.holds_motion),
     ".gltf": Format(gltf.read_gltf, companions=gltf.buffer_files, holds_motion=gltf.holds_motion),
     ".trc": Format(read_trc, write_trc),
@@ -76,6 +85,10 @@ def load_take(path: Path, overrides: Overrides = AUTOMATIC, part: str = "") -> T
 
 def load_person(path: Path, person: int | None, overrides: Overrides = AUTOMATIC) -> Take:
     """The person with this number in a scene's .npz. Other takes do not number their people."""
+    if person not in (None, 1) and _format(path).holds_many:
+        raise FileError(
+            path, "its people go by name, not number; take one out with: motrellis convert --part"
+        )
     numbered = person is not None and path.suffix.lower() == ".npz" and npz.numbers_people(path)
     return load_take(path, overrides, str(person) if numbered else "")
 
