@@ -44,6 +44,12 @@ class KeyEditor(QDialog):
         self._show_chosen()
         self.resize(600, 660)
 
+    @property
+    def _chosen(self) -> tuple[ActionTable, Action]:
+        item = self.list.currentItem()
+        assert item is not None
+        return self._entries[item]
+
     def _fill(self) -> None:
         headings: dict[str, QTreeWidgetItem] = {}
         for commands in self._tables:
@@ -77,17 +83,17 @@ class KeyEditor(QDialog):
             self._offer((key,))
 
     def _restore(self) -> None:
-        self._offer(self._entries[self.list.currentItem()][1].keys)
+        self._offer(self._chosen[1].keys)
 
     def _offer(self, keys: tuple[str, ...]) -> None:
         self._wanted = keys
-        if found := clashes(self._tables, *self._entries[self.list.currentItem()], keys):
+        if found := clashes(self._tables, *self._chosen, keys):
             self._say(" ".join(clash.text for clash in found), "warning", found)
         else:
             self._take_over()
 
     def _take_over(self) -> None:
-        rebind(self._tables, *self._entries[self.list.currentItem()], self._wanted)
+        rebind(self._tables, *self._chosen, self._wanted)
         self._show_chosen()
 
     def _restore_all(self) -> None:

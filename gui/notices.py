@@ -23,7 +23,7 @@ class NoticeBar(QFrame):
         self._label.setContentsMargins(8, 0, 0, 0)
         self._label.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.button = push_button("", self._take_offer, primary=True)
+        self.button = push_button("Do it", self._take_offer, primary=True, tip="Do what this notice offers")
         row(
             self._label,
             self.button,
@@ -40,7 +40,8 @@ class NoticeBar(QFrame):
     def say(self, text: str, offer: Offer | None = None) -> None:
         self._label.setText(text)
         self._offer = offer
-        self.button.setText(plain_title(offer[0]) if offer else "")
+        if offer:
+            self.button.setText(plain_title(offer[0]))
         self.button.setVisible(offer is not None)
         self.show()
 

@@ -1,8 +1,10 @@
 """The palette, the user's own keys, and what every control says about itself."""
 
 import logging
+import runpy
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QKeySequence
@@ -86,6 +88,12 @@ def test_no_two_commands_share_a_key_or_an_id(window, view):
         assert [
             clash.text for each in table.records for clash in clashes(tables, table, each, each.keys)
         ] == []
+
+
+def test_the_manual_lists_the_keys_that_the_window_has(window):
+    script = runpy.run_path(str(Path(__file__).parents[2] / "docs/make_keys.py"))
+    window.opener.new_project()
+    assert script["PAGE"].read_text(encoding="utf-8") == script["key_page"](window)
 
 
 def test_every_control_has_a_tooltip_and_a_name(window, view):
