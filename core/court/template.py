@@ -47,7 +47,7 @@ class Court:
         return _parse(text, Path("court"), None)
 
     def resized(self, size: tuple[float, float]) -> "Court":
-        return _parse(self.source, Path(self.name), size)
+        return _parse(self.source, Path(self.name), (size[0], size[1]))
 
     @cached_property
     def polylines(self) -> list[Floats]:
@@ -93,22 +93,15 @@ class Court:
 def load_court(name_or_path: str | Path, size: tuple[float, float] | None = None) -> Court:
     """A built-in court by name, or a template file. `size` (metres) resizes an adjustable one."""
     name = str(name_or_path).strip().lower()
-    if name in COURT_NAMES:
-        return _built_in(name, None if size is None else (size[0], size[1]))
-    path = Path(name_or_path)
+    path = RESOURCES / "courts" / f"{name}.json" if name in COURT_NAMES else Path(name_or_path)
     if not path.is_file():
         raise MotrellisError(
             f"There is no court '{name_or_path}'. Give one of {', '.join(COURT_NAMES)}, or a template file."
         )
-    return _parse(read_text(path), path, size)
+    return _parse(read_text(path), path, None if size is None else (size[0], size[1]))
 
 
 @functools.lru_cache(maxsize=32)
-def _built_in(name: str, size: tuple[float, float] | None) -> Court:
-    path = RESOURCES / "courts" / f"{name}.json"
-    return _parse(read_text(path), path, size)
-
-
 def _parse(text: str, path: Path, size: tuple[float, float] | None) -> Court:
     from .template_file import parse_template  # pydantic is too slow to import with the window
 

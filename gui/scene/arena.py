@@ -122,6 +122,7 @@ class Arena(SkeletonPanel):
         """Most hovering is over other windows than the playhead's, and changes nothing here."""
         preview = self._state.preview
         if self._shows_preview or (preview and preview.pose_on(self._state.frame) is not None):
+            self._rest.start()
             self.update()
 
     def _frame_people(self) -> None:

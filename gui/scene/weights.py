@@ -28,6 +28,7 @@ class WeightsPanel(QWidget):
     def __init__(self, state: SceneState, editor: Editor) -> None:
         super().__init__()
         self._state, self._editor = state, editor
+        self._shown: Choices | None = None
         self.method = choice(
             "Method", {title: name for name, title in METHODS.items()}, "How the scene is solved", 8
         )
@@ -60,10 +61,11 @@ class WeightsPanel(QWidget):
         self.method.activated.connect(self._choose)
         self.ablation.activated.connect(self._choose)
         state.changed.connect(self._refresh)
-        self._refresh()
+        self.setEnabled(False)
 
     def _choose(self) -> None:
         chosen = self._state.choices.using(self.method.currentData(), self.ablation.currentData())
+        self._shown = None  # So that an edit that fails puts the choosers back.
         self._editor.set_choices("Change the method", chosen)
 
     def _slide(self, term: str, step: int) -> None:
@@ -80,6 +82,9 @@ class WeightsPanel(QWidget):
     def _refresh(self) -> None:
         choices: Choices = self._state.draft or self._state.choices
         self.setEnabled(self._state.video is not None)
+        if choices == self._shown:
+            return
+        self._shown = choices
         show_choice(self.method, choices.method)
         show_choice(self.ablation, choices.ablation)
         for term, slider in self.sliders.items():

@@ -8,9 +8,9 @@ from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ... import cache
-from ...arrays import Floats
 from ...files import replacing
 from ...progress import Progress, no_progress
 from ...video.reader import open_video
@@ -58,7 +58,7 @@ def remembered_calibration(
     return calibration
 
 
-def _records(frames: Sequence[FrameCalibration | None]) -> Floats:
+def _records(frames: Sequence[FrameCalibration | None]) -> NDArray[np.void]:
     records = np.full(len(frames), np.nan, _FRAME)
     for record, frame in zip(records, frames, strict=True):
         if frame:
