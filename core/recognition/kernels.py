@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numba
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import cho_solve, solve_triangular
 
 from ..arrays import Floats, Ints
 from ..progress import Progress, no_progress
@@ -80,10 +80,20 @@ def fit_ridge(
     kernel: Floats, labels: Ints, count: int, importance: Floats, progress: Progress
 ) -> tuple[Floats, Floats]:
     """With no bias, so that what is far from every example scores 0. `kernel` is overwritten."""
-    progress(0, 1)
     kernel[np.diag_indices_from(kernel)] += _RIDGE / importance
     wanted = (labels[:, None] == np.arange(count)).astype(kernel.dtype)
-    return solve(kernel.T, wanted, assume_a="pos", overwrite_a=True, check_finite=False), np.zeros(count)
+    _factor(kernel, progress)
+    return cho_solve((kernel.T, False), wanted, check_finite=False), np.zeros(count)
+
+
+def _factor(kernel: Floats, progress: Progress) -> None:
+    """Cholesky, into the lower triangle. In blocks, as SciPy's own keeps every other thread waiting."""
+    for start in range(0, len(kernel), _PIECE):
+        progress(start, len(kernel))
+        block = slice(start, start + _PIECE)
+        panel = kernel[start:, block] - kernel[start:, :start] @ kernel[block, :start].T
+        corner = np.linalg.cholesky(panel[:_PIECE])
+        kernel[start:, block] = solve_triangular(corner, panel.T, lower=True, check_finite=False).T
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
