@@ -19,7 +19,7 @@ from days import live
 
 from support import real_data, report
 
-SEARCH, TAKES_EACH_HALF, TAKES_PLAYED, ANSWERS = "143/", 15, 2, 12
+SEARCH, TAKES_EACH_HALF, TAKES_PLAYED, ANSWERS = "143/", 15, 1, 12
 LIBRARY, V3DR = real_data() / "mocap/cmu", real_data() / "mocap/v3dr/cmu-annotation-24fps.csv"
 
 

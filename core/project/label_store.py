@@ -68,6 +68,9 @@ class LabelStore:
         """Where anyone's last interval on a recording starts."""
         return self._database.value("SELECT max(start) FROM intervals WHERE recording = ?", recording) or 0
 
+    def interval_count(self, annotator: int) -> int:
+        return int(self._database.value("SELECT count(*) FROM intervals WHERE annotator = ?", annotator))
+
     def reviews(self, annotator: int, recording: int | None = None) -> dict[int, TakeRecord]:
         """By recording, of all or of one. Their clocks are left out: those belong to the recordings."""
         query = "SELECT recording, status, note, comment, kept FROM reviews WHERE annotator = ?"

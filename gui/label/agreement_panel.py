@@ -140,9 +140,7 @@ class AgreementPanel(QWidget):
     def _show_dispute(self) -> None:
         dispute = self._settling.selected
         if dispute is None:
-            self.dispute.setText(
-                "Their labels are the thin bars under yours. Press B for the next disagreement."
-            )
+            self.dispute.setText("Their labels are the thin bars under yours. Disagreements are hatched.")
         else:
             verdict = "open" if dispute.settled is None else f"settled as {_frames(dispute.settled)}"
             lines = (

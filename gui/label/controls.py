@@ -12,7 +12,8 @@ from PySide6.QtWidgets import (
     QSizePolicy,
 )
 
-from ..widgets import choice, describe_control, push_button
+from ..actions import spelled
+from ..widgets import choice, describe_control, plain_title, push_button
 
 
 def chooser(name: str, choices: Sequence[str], chosen: Callable[[int], object], tip: str = "") -> QComboBox:
@@ -45,13 +46,22 @@ def set_up_spinner(box: QAbstractSpinBox, name: str, tip: str) -> None:
     describe_control(box, name, tip)
 
 
+def keyed(action: QAction, title: str) -> str:
+    key = spelled(action.shortcut().toString())
+    return f"{title}  ({key})" if key else title
+
+
 def command_button(action: QAction, title: str) -> QPushButton:
     """A button for a command, which teaches its key."""
-    key = action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)
-    button = push_button(f"{title}  ({key})" if key else title, action.trigger)
-    button.setToolTip(action.toolTip())
-    button.setEnabled(action.isEnabled())
-    action.enabledChanged.connect(button.setEnabled)
+    button = push_button(title, action.trigger)
+
+    def follow() -> None:
+        button.setText(plain_title(keyed(action, title)))
+        button.setToolTip(action.toolTip())
+        button.setEnabled(action.isEnabled())
+
+    action.changed.connect(follow)
+    follow()
     return button
 
 

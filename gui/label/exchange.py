@@ -146,7 +146,8 @@ class Exchange:
         from ...core.project.merging import same_work
 
         desk, store = self._desk, self._desk.store
-        present = [store.label_set(annotator) for annotator in desk.annotators]
+        sizes = {len(labels.intervals) for labels in found.values()}
+        present = [store.label_set(each) for each in desk.annotators if store.interval_count(each) in sizes]
         new = {
             name: labels
             for name, labels in found.items()

@@ -7,7 +7,7 @@ from ...core.recognition.suggestions import Order
 from ..actions import ActionTable
 from ..panels.placeholder import Placeholder
 from ..widgets import column, plain_label, push_button, row, table
-from .controls import chooser, command_button, list_choices, swatch, tick_box
+from .controls import chooser, command_button, keyed, list_choices, swatch, tick_box
 from .desk import Desk, Item
 from .roster import Entry
 from .suggesting import Suggesting
@@ -22,6 +22,7 @@ class SuggestionPanel(QWidget):
     def __init__(self, desk: Desk, suggesting: Suggesting, commands: ActionTable) -> None:
         super().__init__()
         self._desk, self._suggesting = desk, suggesting
+        self._next = commands["next_suggestion"]
         self._listed: list[tuple[Entry, Item, float]] = []
         self.action = chooser("Action to suggest", [], self._choose)
         tip = "The most informative are those that the model is least sure of: your answers teach it the most"
@@ -36,11 +37,12 @@ class SuggestionPanel(QWidget):
             command_button(commands[name], title)
             for name, title in (("accept", "Accept"), ("reject", "Reject"))
         )
+        stop = push_button("Stop", suggesting.stop, tip="Clear the suggestions, and stop learning from edits")
         content = column(
             self.table,
             row(self.summary, None, plays),
             row(*answers),
-            row(command_button(commands["next_suggestion"], "Skip"), push_button("Stop", suggesting.stop)),
+            row(command_button(self._next, "Skip"), stop),
         )
         self.placeholder = Placeholder(desk.bench.theme, content, "lightbulb-on-outline")
         column(self.action, self.order, self.placeholder, margin=8, into=self)
@@ -96,7 +98,8 @@ class SuggestionPanel(QWidget):
             )
         else:
             self.placeholder.show_hint(
-                _OFFER if self._desk.sheet.lanes else _FIRST_STEP, ("Suggest  (N)", suggesting.show_next)
+                _OFFER if self._desk.sheet.lanes else _FIRST_STEP,
+                (keyed(self._next, "Suggest"), suggesting.show_next),
             )
 
     def _show_selection(self) -> None:

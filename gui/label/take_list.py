@@ -96,7 +96,7 @@ class TakeList(QWidget):
         number = self._rows[entry] + rows if entry in self._rows else self._row_to_resume
         if not 0 <= number < len(self.shown):
             return False
-        self._desk.go(self.shown[number])
+        self._go(self.shown[number])
         return True
 
     def step_to_unfinished(self) -> bool:
@@ -106,7 +106,7 @@ class TakeList(QWidget):
         for offset in range(len(self.shown)):
             entry = self.shown[(after + offset) % len(self.shown)]
             if entry is not desk.entry and standing(desk.sheet, entry.id) in _STATUSES["To do"]:
-                desk.go(entry)
+                self._go(entry)
                 return True
         return False
 
@@ -164,6 +164,10 @@ class TakeList(QWidget):
 
     def _open(self, entry: Entry) -> None:
         self._leave_field()
+        self._go(entry)
+
+    def _go(self, entry: Entry) -> None:
+        self._last_listed = entry.name
         self._desk.go(entry)
 
     def _open_first(self) -> None:
@@ -174,7 +178,6 @@ class TakeList(QWidget):
         entry = self._desk.entry
         number = self._rows.get(entry, -1) if entry else -1
         if entry and number >= 0:
-            self._last_listed = entry.name
             # The takes that come next stay in view.
             self.view.scrollTo(self._model.index(min(number + _ROWS_AHEAD, len(self.shown) - 1)))
         elif entry:

@@ -213,13 +213,7 @@ class LabelWorkspace(Workspace):
         area = Qt.DockWidgetArea
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tabs.setStyleSheet("QTabBar::tab { padding: 5px 6px; }")
-        for title, panel in (
-            ("Suggestions", self.suggestions),
-            ("Agreement", self.agreement),
-            ("Actions", self.action_panel),
-        ):
-            self.tabs.addTab(panel, title)
+        self.tabs.tabBar().setStyleSheet("QTabBar::tab { padding: 5px 6px; }")
         self.notice = NoticeBar(self.bench.theme, "note")
         self.desk.told.connect(self.notice.say)
         self.setCentralWidget(column(self.notice, self.stage, spacing=0))
@@ -229,6 +223,13 @@ class LabelWorkspace(Workspace):
         self.add_dock("This take", column(self.details, self.tabs, spacing=0), area.RightDockWidgetArea)
         # Fifteen lanes and the figure need every pixel of a small screen.
         self.add_dock("Lanes", self.lanes, area.BottomDockWidgetArea).setTitleBarWidget(QWidget())
+        # Last, because every move to a new parent styles all of a widget's children again.
+        for title, panel in (
+            ("Suggestions", self.suggestions),
+            ("Agreement", self.agreement),
+            ("Actions", self.action_panel),
+        ):
+            self.tabs.addTab(panel, title)
 
     def _fill_toolbar(self) -> None:
         for names in _TOOLS:

@@ -1,6 +1,6 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from motrellis.core.labels.actions import ACTION_KEYS
 from motrellis.core.labels.labelset import Status
@@ -146,3 +146,9 @@ def test_action_keys_do_nothing_in_another_workspace(window, workspace):
 def test_no_two_commands_or_actions_share_a_key(window, workspace):
     keys = [key for table in window.tables() for record in table.records for key in record.keys]
     assert len({*keys, *ACTION_KEYS}) == len(keys) + len(ACTION_KEYS)
+
+
+def test_a_button_teaches_the_key_that_its_command_has_now(workspace):
+    commands = workspace.commands
+    commands.bind(next(each for each in commands.records if each.id == "flag"), ("F6",))
+    assert "Flag  (F6)" in [button.text() for button in workspace.details.findChildren(QPushButton)]
