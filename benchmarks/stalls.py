@@ -56,7 +56,7 @@ class StallWatch:
         self.excuse()
 
     def _watch(self):
-        while True:
+        while threading.main_thread().is_alive():
             time.sleep(0.02)
             if not self._place and time.perf_counter() - self._beat > _NOTED_SECONDS:
                 frames = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident])

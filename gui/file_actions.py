@@ -20,10 +20,18 @@ if TYPE_CHECKING:
 
 
 def _kinds() -> dict[str, tuple[str, ...]]:
+    from ..core.labels.files import FORMATS
     from ..core.motion.loading import TAKE_SUFFIXES
+    from ..core.people.files import TRACK_SUFFIXES
     from ..core.video.reader import IMAGE_SUFFIXES, VIDEO_SUFFIXES
 
-    return {"Projects": (SUFFIX,), "Videos": (*VIDEO_SUFFIXES, *IMAGE_SUFFIXES), "Takes": (*TAKE_SUFFIXES,)}
+    return {
+        "Projects": (SUFFIX,),
+        "Videos": (*VIDEO_SUFFIXES, *IMAGE_SUFFIXES),
+        "Takes": TAKE_SUFFIXES,
+        "Keypoints": TRACK_SUFFIXES,
+        "Labels": tuple(suffix for each in FORMATS.values() for suffix in each.suffixes),
+    }
 
 
 class FileActions:
@@ -90,10 +98,8 @@ class FileActions:
 
     def _open_any(self) -> None:
         kinds = _kinds()
-        everything = [suffix for suffixes in kinds.values() for suffix in suffixes]
-        self._open(
-            dialogs.ask_file(self._window, "Open", {"Projects, videos and takes": everything, **kinds})
-        )
+        everything = sorted({suffix for suffixes in kinds.values() for suffix in suffixes})
+        self._open(dialogs.ask_file(self._window, "Open", {"All that Motrellis opens": everything, **kinds}))
 
     def _open_video(self) -> None:
         self._open(dialogs.ask_file(self._window, "Open a video", {"Videos": _kinds()["Videos"]}))
