@@ -50,7 +50,7 @@ def multiplied(library, labels, times, folder):
         takes += [replace(take, file=f"{copy}/{take.file}", copy_of=None) for take in library.takes]
         many.intervals += [interval._replace(take=f"{copy}/{interval.take}") for interval in labels.intervals]
         many.takes |= {f"{copy}/{take}": record for take, record in labels.takes.items()}
-    return Library(folder, takes, [], library._bodies, {}), many
+    return Library(folder, takes, [], library.bodies, {}), many
 
 
 def press(window, *keys):
@@ -60,6 +60,10 @@ def press(window, *keys):
     # Once for the layouts and once for the painting that they ask for.
     QApplication.processEvents()
     QApplication.processEvents()
+    # The strip of poses fills in over a few turns, which count too.
+    while window.view.workspace.lanes.poses._rest.isActive():
+        QApplication.processEvents()
+        QApplication.processEvents()
 
 
 def measure(window, library, labels, path):

@@ -57,7 +57,7 @@ class LaneTable:
     def add_all(self, lanes_by_recording: Mapping[int, Lanes]) -> None:
         """`add` for thousands. Those that have no lanes yet are written at once."""
         present, rows = self.all(), list[Row]()
-        actions = dict(self._database.rows("SELECT name, id FROM actions"))
+        actions: dict[str, int] = dict(self._database.rows("SELECT name, id FROM actions"))
         for recording, lanes in lanes_by_recording.items():
             if recording in present:
                 self.add(recording, lanes)

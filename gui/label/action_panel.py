@@ -10,8 +10,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QColorDialog, QMenu, QToolButton, QTreeWidgetItem, QWidget
 
 from ...core.labels.actions import Action, new_action
+from ..images import swatch
 from ..widgets import column, icon_button, plain_label, plain_title, row, table
-from .controls import counted, swatch
+from .controls import counted
 from .desk import Desk
 
 _NAME, _KEY = 0, 1

@@ -11,9 +11,10 @@ from ...core.labels.agreement import Agreement, compare
 from ...core.labels.intervals import Span
 from ...core.progress import Progress
 from ..actions import ActionTable
+from ..images import swatch
 from ..panels.placeholder import Placeholder
 from ..widgets import column, plain_label, row, table
-from .controls import chooser, command_button, counted, list_choices, set_up_spinner, swatch
+from .controls import chooser, command_button, counted, list_choices, set_up_spinner
 from .desk import Desk
 from .lane_row import frames_text
 from .roster import recordings_of
@@ -59,7 +60,7 @@ class AgreementPanel(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_BEFORE_MEASURING_MS)
         self._pause.timeout.connect(self._measure)
         desk.reloaded.connect(self._show)
-        desk.touched.connect(lambda entry: self._pause.start())
+        desk.touched.connect(lambda entry: self._pause.isActive() or self._pause.start())
         desk.changed.connect(self._show_dispute)
 
     def showEvent(self, event: QShowEvent) -> None:

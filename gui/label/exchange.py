@@ -1,11 +1,10 @@
 """Importing and exporting labels. The table of formats is imported late, because it is slow to load."""
 
 import re
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-
-from PySide6.QtCore import QTimer
 
 from ...core.labels.labelset import LabelSet, some_of
 from ...core.progress import Progress
@@ -19,6 +18,7 @@ from .desk import Desk
 from .roster import recordings_of
 
 _AtHand = dict[str, Recording]
+_TURN_SECONDS = 0.02
 
 
 class Exchange:
@@ -124,9 +124,8 @@ class Exchange:
             return found, {entry.name: entry.recording() for entry in entries if entry.name in names}
 
         def register(found: dict[str, LabelSet], at_hand: _AtHand) -> None:
-            # In a turn of its own: with thousands of takes, it is a third of the time that the window waits.
             if self._bench.edit("", lambda: desk.store.recordings.register_files(at_hand.values())):
-                QTimer.singleShot(0, desk, lambda: arrive(found, at_hand))
+                self._next_turn(f"labels {path}", lambda: arrive(found, at_hand))
 
         def arrive(found: dict[str, LabelSet], at_hand: _AtHand) -> None:
             # The labels were put on the rows of the takes that were at hand then.
@@ -140,6 +139,10 @@ class Exchange:
         self._bench.jobs.start(
             f"labels {path}", f"Reading {path.name}", read, lambda result: register(*result)
         )
+
+    def _next_turn(self, key: str, step: Callable[[], object]) -> None:
+        """Storing thousands of takes is done in steps, between which the window paints and answers."""
+        self._bench.jobs.start(key, "", lambda progress: time.sleep(_TURN_SECONDS), lambda _: step())
 
     def _add_annotators(self, path: Path, found: dict[str, LabelSet], at_hand: _AtHand) -> None:
         """Always as someone new, so that nobody's labels are changed."""
@@ -161,18 +164,20 @@ class Exchange:
                 store.add(labels, added[-1], at_hand)
             self._bench.project.state["compared annotator"] = added[-1]
 
+        def show(outcome: str, notices: list[str]) -> None:
+            desk.annotator_merged.emit()
+            self._tell(outcome, notices)
+
         if not new:
             self._bench.notify(f"The project already has everything in {path.name}.")
         elif self._bench.edit(f"Merge {path.name}", add):
-            desk.annotator_merged.emit()
             told = (
                 f"{desk.annotators[each]} ({_summary(labels)})"
                 for each, labels in zip(added, new.values(), strict=True)
             )
-            self._tell(
-                f"Added as another annotator: {', '.join(told)}.",
-                [notice for each in new.values() for notice in each.notices],
-            )
+            outcome = f"Added as another annotator: {', '.join(told)}."
+            notices = [notice for each in new.values() for notice in each.notices]
+            self._next_turn(f"merged {path}", lambda: show(outcome, notices))
 
     @property
     def _my_name(self) -> str:

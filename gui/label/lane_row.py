@@ -89,11 +89,8 @@ class LaneRow(Row):
         for span, settled in look.disputes:
             if settled is None and in_view(span):
                 tint, area = QColor(colours.second), box(span, 0, rect.height())
-                painter.fillRect(area, QBrush(tint, Qt.BrushStyle.BDiagPattern))
                 tint.setAlphaF(0.3)
                 painter.fillRect(area.adjusted(-2, 0, 2, 0), tint)
-        for span in filter(in_view, look.others or ()):
-            _bar(painter, box(span, own + 1, rect.height() - own - 1), QColor(colours.muted), radius=1.5)
         for span in filter(in_view, look.labels):
             _bar(painter, box(span), colour)
         for span, confidence in look.suggestions:
@@ -105,18 +102,24 @@ class LaneRow(Row):
                     QPen(colour, 1.2, Qt.PenStyle.DashLine),
                 )
                 _write(painter, box(span), f"{confidence:.2f}?", QColor(colours.text))
-        for _, settled in look.disputes:
+        for disputed, settled in look.disputes:
+            # Over the labels, so that it shows whatever their colour.
+            if settled is None and in_view(disputed):
+                painter.fillRect(box(disputed), QBrush(QColor(colours.text), Qt.BrushStyle.BDiagPattern))
             for span in filter(in_view, settled or ()):
                 _bar(painter, box(span, 0.75, rect.height() - 1.5), None, QPen(QColor(colours.accent), 1.5))
         if look.unfinished:
             _bar(painter, box(look.unfinished).adjusted(0, 0.5, 0, -0.5), faint, QPen(colour, 1.2))
             _write(painter, box(look.unfinished), frames_text(look.unfinished), QColor(colours.text))
         if (item := look.selection) and in_view(item.span):
-            outline = box(item.span, 0, rect.height() if item.kind is Kind.DISPUTE else own)
+            outline = box(item.span)
             style = Qt.PenStyle.DashLine if item.kind is Kind.SUGGESTION else Qt.PenStyle.SolidLine
             _bar(painter, outline.adjusted(0, 0.75, 0, -0.75), None, QPen(QColor(colours.text), 1.5, style))
             if item.kind is Kind.LABEL:
                 _write(painter, outline, frames_text(item.span), _ink_on(colour))
+        # Last, because they are so thin that an outline would hide them.
+        for span in filter(in_view, look.others or ()):
+            _bar(painter, box(span, own + 1, rect.height() - own - 1), QColor(colours.muted), radius=1.5)
 
 
 def frames_text(span: Span) -> str:

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from ...core.recognition.suggestions import Order
 from ..actions import ActionTable
+from ..images import swatch
 from ..panels.placeholder import Placeholder
 from ..widgets import column, plain_label, push_button, row, table
-from .controls import chooser, command_button, keyed, list_choices, swatch, tick_box
+from .controls import chooser, command_button, keyed, list_choices, tick_box
 from .desk import Desk, Item
 from .roster import Entry
 from .suggesting import Suggesting

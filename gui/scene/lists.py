@@ -2,11 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem, QWidget
 
 from ...core.people.colours import tag_text
 from ...core.people.doubts import Doubt
+from ..images import swatch
 from ..panels.sketch import person_colour
 from ..widgets import column, describe_control, plain_label, plain_tip, table
 from .editor import Editor
@@ -67,7 +67,7 @@ class PeopleList(QWidget):
                 self.table.clear()
                 for person, label in listed:
                     item = self._items[person] = QTreeWidgetItem(self.table, [label])
-                    item.setIcon(0, _swatch(person_colour(person)))
+                    item.setIcon(0, swatch(person_colour(person)))
                     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                     for place in (1, 2):
                         item.setTextAlignment(place, _RIGHT)
@@ -153,7 +153,7 @@ class DoubtList(QWidget):
             item = QTreeWidgetItem(
                 self.table, [f"{who} {_WORDS.get(doubt.kind, doubt.kind)}", str(doubt.frame)]
             )
-            item.setIcon(0, _swatch(person_colour(doubt.people[0])))
+            item.setIcon(0, swatch(person_colour(doubt.people[0])))
             item.setToolTip(0, plain_tip(doubt.reason))
             item.setTextAlignment(1, _RIGHT)
         self._show_seen()
@@ -170,16 +170,3 @@ class DoubtList(QWidget):
                 font = self.table.font()
                 font.setBold(self._state.people.is_unseen(doubt))
                 item.setFont(0, font)
-
-
-def _swatch(colour: QColor) -> QIcon:
-    picture = QPixmap(32, 32)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawEllipse(5, 5, 22, 22)
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)
-    return icon

@@ -60,5 +60,5 @@ def test_escape_abandons_a_drag(window, workspace):
 def test_a_label_is_painted_in_its_actions_colour_in_a_window_that_fits_a_small_screen(window, workspace):
     give(workspace, ("run", 10, 30))
     at = on_lane(workspace, "run", 20).toPoint()
-    assert workspace.lanes.timeline.grab().toImage().pixelColor(at).name() == "#1fb5a8"
+    assert workspace.lanes.timeline.grab().toImage().pixelColor(at).name() == "#0072b2"
     assert (window.width(), window.height(), workspace.lanes.verticalScrollBar().maximum()) == (1366, 768, 0)
