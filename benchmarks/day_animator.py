@@ -92,6 +92,9 @@ def check(user):
     with user.step("compare with the match"):
         yield from user.press("Shift+C")
         yield from user.settle()
+    with user.step("play the comparison", timed=False):
+        yield from user.press("Space")
+        yield 1.5
     with user.step("back to the search", timed=False):
         yield from user.press("C")
         yield from user.settle()

@@ -39,6 +39,9 @@ class WarpPanel(pg.GraphicsLayoutWidget):
         self._inspection: Inspection | None = None
         self._pins: Sequence[Pair] = ()
         self._dragging = False
+
+    def _build(self) -> None:
+        """Plots are slow to make, so they wait for the first alignment."""
         self.ci.setContentsMargins(2, 4, 8, 0)
         self.ci.setSpacing(3)
         self._matrix, self._cost, self._speed = self._plots = [self._add_plot(row) for row in range(3)]
@@ -61,11 +64,13 @@ class WarpPanel(pg.GraphicsLayoutWidget):
         self._cost_curve, self._speed_curve = _add_curve(self._cost), _add_curve(self._speed)
         self._cursors = [plot.addLine(x=0) for plot in self._plots]
         self._recolour()
-        theme.changed.connect(self._recolour)
+        self._theme.changed.connect(self._recolour)
 
     def set_alignment(self, inspection: Inspection, other_path: Ints | None, pins: Sequence[Pair]) -> None:
         """The view stays where it is while only the paths change."""
         previous, self._inspection, self._pins = self._inspection, inspection, pins
+        if previous is None:
+            self._build()
         path = inspection.path
         self._path.setData(*path.T)
         self._other_path.setData(*(np.empty((0, 2)) if other_path is None else other_path).T)
@@ -86,6 +91,8 @@ class WarpPanel(pg.GraphicsLayoutWidget):
             self._matrix.setYRange(frames.min() - margin, frames.max() + margin, padding=0)
 
     def show_pair(self, query_frame: int, take_frame: float) -> None:
+        if self._inspection is None:
+            return
         self._pair.setData([query_frame], [take_frame])
         for cursor in self._cursors:
             cursor.setValue(query_frame)

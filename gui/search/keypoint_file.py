@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 
 from ...core.arrays import Floats
 from ...core.errors import FileError
+from ...core.geometry.timing import mean_rate
 from ...core.people.files import read_tracks, video_beside
 from ...core.people.tracks import Tracks
 from ...core.video.reader import Video, open_video
@@ -39,8 +40,7 @@ class KeypointFile:
 
     @property
     def fps(self) -> float:
-        times = self.tracks.times
-        return (len(times) - 1) / float(times[-1] - times[0]) if len(times) > 1 else 24.0
+        return mean_rate(self.tracks.times)
 
     @property
     def rate_is_assumed(self) -> bool:

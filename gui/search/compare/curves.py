@@ -25,6 +25,10 @@ class ErrorCurves(pg.GraphicsLayoutWidget):
         describe_control(self, "Error over time", "Drag to scrub. Triangles mark the worst moments.")
         self.setMinimumHeight(230)
         self._theme = theme
+        self._cursors: list[Any] = []
+
+    def _build(self) -> None:
+        """Plots are slow to make, so they wait for the first comparison."""
         self.ci.setContentsMargins(2, 6, 10, 0)
         self.ci.setSpacing(4)
         self._joints, self._mean, self._delay = self._plots = [self._add_plot(row) for row in range(3)]
@@ -42,9 +46,11 @@ class ErrorCurves(pg.GraphicsLayoutWidget):
         self._mean.addItem(self._worst)
         self._cursors = [plot.addLine(x=0) for plot in self._plots]
         self._recolour()
-        theme.changed.connect(self._recolour)
+        self._theme.changed.connect(self._recolour)
 
     def set_comparison(self, comparison: "Comparison", measure: str, worst_rows: list[int]) -> None:
+        if not self._cursors:
+            self._build()
         frames, (_, highest, unit) = comparison.frames, SCALES[measure]
         starts = np.arange(0, len(frames), len(frames) // _MOST_COLUMNS + 1)
         # The worst of each column, so that a long take hides no fault.
@@ -80,7 +86,7 @@ class ErrorCurves(pg.GraphicsLayoutWidget):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
+        if self._cursors and event.buttons() & Qt.MouseButton.LeftButton:
             point = self._joints.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
             self.scrubbed.emit(round(point.x()))
 
