@@ -1,6 +1,7 @@
 """Starts Qt and shows the window."""
 
 import gc
+import importlib
 import sys
 from pathlib import Path
 
@@ -42,6 +43,8 @@ def start(window: Window, paths: list[Path]) -> None:
             workspace_class(name)
         for name in COURT_NAMES:
             load_court(name)
+        # NumPy would import this on the window's thread, for the first quantile.
+        importlib.import_module("numpy.ma")
 
     def begin(outcome: object) -> None:
         # What the libraries made lives for good, and would only slow every full collection.

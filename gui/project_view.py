@@ -52,7 +52,7 @@ class ProjectView(QWidget):
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for name, icon in WORKSPACES.items():
             self.tabs.addTab(bench.theme.icon(icon), name)
-        self.tabs.tabBarClicked.connect(lambda index: self.show_workspace(self.tabs.tabText(index)))
+        self.tabs.tabBarClicked.connect(lambda index: self._switch(self.tabs.tabText(index)))
         self.videos = choice("Video", {}, "The project's videos", characters=20)
         self.videos.activated.connect(self._choose_video)
         transport = TransportBar(bench.playhead, self.commands, bench.theme)
@@ -81,9 +81,9 @@ class ProjectView(QWidget):
         return workspace
 
     def show_workspace(self, name: str) -> None:
-        if name not in WORKSPACES or (self._built and self.workspace.name == name):
+        if name not in WORKSPACES or self._is_showing(name):
             return
-        if self._built:
+        if self._visited:
             self._leave_workspace()
         self.bench.workspace = name
         self.bench.return_to_video(self.bench.project.video_of(name))
@@ -126,6 +126,14 @@ class ProjectView(QWidget):
             self._built[name] = workspace_class(name)(self.bench)
             self._stack.addWidget(self._built[name])
         return self._built[name]
+
+    def _switch(self, name: str) -> None:
+        """Building a workspace and first showing it each take a turn, so that the window answers between."""
+        if name in self._built:
+            self.show_workspace(name)
+        elif name in WORKSPACES:
+            self.built(name)
+            QTimer.singleShot(0, self, partial(self.show_workspace, name))
 
     def _leave_workspace(self) -> None:
         self.bench.playhead.pause()
@@ -176,7 +184,7 @@ class ProjectView(QWidget):
             self.bench.jobs.cancel_shown()
 
     def _is_showing(self, name: str) -> bool:
-        return bool(self._built) and self.workspace.name == name
+        return bool(self._visited) and self.workspace.name == name
 
     def _project_actions(self) -> list[Action]:
         history = self.bench.history
@@ -200,7 +208,7 @@ class ProjectView(QWidget):
                 Action(
                     f"show_{name.lower()}",
                     name,
-                    partial(self.show_workspace, name),
+                    partial(self._switch, name),
                     "View",
                     (f"Ctrl+{number}",),
                     group="workspaces",

@@ -63,8 +63,12 @@ class Window(QMainWindow):
         self.view.workspace_changed.connect(self._fill_menus)
         self._pages.addWidget(self.view)
         self._pages.setCurrentWidget(self.view)
+        workspace = project.state.get("workspace")
+        workspace = workspace if workspace in WORKSPACES else "Search"
+        # Built before any job starts, since it would have to share Python with them.
+        self.view.built(workspace)
         bench.load_media()
-        self.view.show_workspace(project.state.get("workspace") or "Search")
+        self.view.show_workspace(workspace)
         self.name_project()
         if project.state.get("generated"):
             self.note.say(
