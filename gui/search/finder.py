@@ -274,5 +274,8 @@ def _warmed_up(index: "Index", method: str, progress: Progress) -> "Index":
 def _prepare_marks(library: "Library", progress: Progress) -> None:
     """Done while the user looks at the first results, so that their first mark takes effect at once."""
     from ...core.retrieval.stretches import stretch_space
+    from ...core.threads import one_library_thread
 
-    stretch_space(library, progress)
+    # On every core it would make the first results stutter as they play.
+    with one_library_thread():
+        stretch_space(library, progress)

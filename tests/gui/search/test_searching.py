@@ -239,3 +239,13 @@ def test_a_match_is_offered_as_gltf_first_which_keeps_its_speed_in_blender(windo
     monkeypatch.setattr(dialogs, "ask_output", lambda *asked: offered.extend(asked[-1].values()))
     press(window, "Ctrl+E")
     assert offered[:2] == [[".glb"], [".bvh"]]
+
+
+def test_the_results_name_their_library_and_a_search_that_waits(window, search):
+    assert search.results.library.text() == "36 takes in library"
+    search.finder.clear()
+    search.subject.use_take(search.bench.library.path(search.bench.library.takes[0]))
+    search.search()
+    assert "starts as soon as" in search.results.holder.hint
+    settle(window)
+    assert search.finder.found.query.source == search.subject.take.path
