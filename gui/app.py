@@ -16,6 +16,10 @@ from .project_view import WORKSPACES, workspace_class
 from .window import Window
 
 _SWITCH_SECONDS = 0.0005
+_COLLECT_MS = 150
+_COLLECTIONS_BETWEEN_FULL = 1000
+_LARGE_IMPORT = 30
+"""Modules."""
 
 
 def run_window(paths: list[str]) -> int:
@@ -47,8 +51,6 @@ def start(window: Window, paths: list[Path]) -> None:
         importlib.import_module("numpy.ma")
 
     def begin(outcome: object) -> None:
-        # What the libraries made lives for good, and would only slow every full collection.
-        gc.freeze()
         window.opener.start(paths)
 
     window.jobs.start("open", "Starting", load, begin, begin)
@@ -67,13 +69,19 @@ def _obstacle(paths: list[str]) -> str:
 def collect_garbage_on_this_thread(application: QApplication) -> None:
     """Python may collect on any thread, and destroying a widget on a worker's thread crashes Qt."""
 
+    modules = len(sys.modules)
+
     def collect() -> None:
-        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        # A full collection stalls playback, so the oldest generation waits ten times as long.
-        if due[0]:
-            gc.collect(2 if gc.get_count()[2] > 10 * gc.get_threshold()[2] else int(due[1]))
+        nonlocal modules
+        young, _, collections = gc.get_count()
+        if young > gc.get_threshold()[0]:
+            gc.collect(2 if collections > _COLLECTIONS_BETWEEN_FULL else 1)
+        if len(sys.modules) > modules + _LARGE_IMPORT:
+            # What a library makes lives for good, and would only slow every full collection.
+            modules = len(sys.modules)
+            gc.freeze()
 
     gc.disable()
-    timer = QTimer(application, interval=500)
+    timer = QTimer(application, interval=_COLLECT_MS)
     timer.timeout.connect(collect)
     timer.start()

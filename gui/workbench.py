@@ -62,10 +62,13 @@ class Workbench(QObject):
         return True
 
     def remember(self, key: str, value: object) -> None:
-        """Store where the user is, which is not an undo step."""
+        if self.project.state.get(key) != value:
+            self.note(lambda: self.project.state.update({key: value}))
+
+    def note(self, write: Callable[[], object]) -> None:
+        """Store where the user is, which is not an undo step. A failure is shown."""
         try:
-            if self.project.state.get(key) != value:
-                self.project.state[key] = value
+            write()
         except EXPECTED_FAILURES as error:
             self.warn(describe(error))
 

@@ -13,12 +13,14 @@ class KeypointReading(NamedTuple):
 
     @classmethod
     def of(cls, project: "Project", path: Path) -> Self:
-        video, fps = project.state.get(state_key(path)) or (None, None)
-        return cls(Path(video) if video and Path(video).exists() else None, fps)
+        media_id, fps = project.state.get(_state_key(project.media.find(path, "take"))) or (None, None)
+        video = None if media_id is None else project.media.path(media_id)
+        return cls(video if video and video.exists() else None, fps)
 
-    def stored(self) -> list[object]:
-        return [self.video and str(self.video), self.fps]
+    def store(self, project: "Project", path: Path) -> None:
+        video = self.video and project.media.register(self.video, "video")
+        project.state[_state_key(project.media.register(path, "take"))] = [video, self.fps]
 
 
-def state_key(path: Path) -> str:
-    return f"reading of {path.resolve()}"
+def _state_key(media_id: int | None) -> str:
+    return f"reading of {media_id}"

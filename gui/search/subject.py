@@ -13,7 +13,7 @@ from ...core.motion.take import Overrides, Take
 from ...core.people.files import is_track_file
 from ...core.people.tracks import Box, Tracks
 from ...core.progress import Progress
-from ...core.project.keypoint_readings import KeypointReading, state_key
+from ...core.project.keypoint_readings import KeypointReading
 from ...core.project.scene_inputs import SceneInputs
 from ...core.retrieval.query import TRACKED_WHOLE_SECONDS, Query
 from ...core.video.reader import Video
@@ -161,7 +161,7 @@ class Subject(QObject):
 
         def show(file: KeypointFile) -> None:
             self._bench.project.query_take = path
-            self._bench.remember(state_key(path), reading.stored())
+            self._bench.note(lambda: reading.store(self._bench.project, path))
             self._replace(None, file)
 
         self._tracked = None

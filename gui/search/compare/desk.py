@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from ....core.comparison.options import Options
 from ....core.errors import Cancelled
 from ....core.progress import Progress, part_of
+from ....core.project.project import Project
+from ....core.project.search_store import source_kind
 from ...faults import failure_text
 from ...playhead import Range
 from ...workbench import Workbench
@@ -50,7 +52,9 @@ class Desk(QObject):
         super().__init__(parent)
         self._bench = bench
         stored = bench.project.state.get(_STATE) or {}
-        self.sides: list[Side | None] = [_side(each) for each in stored.get("sides", (None, None))]
+        self.sides: list[Side | None] = [
+            _side(bench.project, each) for each in stored.get("sides", (None, None))
+        ]
         self.options = Options(**stored.get("options", {}))
         self.opened: list[Opened] = []
         self.comparison: Comparison | None = None
@@ -88,12 +92,19 @@ class Desk(QObject):
         self._show([], None)
         self.refresh()
 
+    def _store(self) -> None:
+        project = self._bench.project
+        sides = [
+            side and {**asdict(side), "path": project.media.register(side.path, source_kind(side.path))}
+            for side in self.sides
+        ]
+        project.state[_STATE] = {"sides": sides, "options": asdict(self.options)}
+
     def refresh(self) -> None:
         """Compare again if anything that the result depends on has changed."""
         from ....core.project.performances import PerformanceInputs
 
-        sides = [side and {**asdict(side), "path": str(side.path)} for side in self.sides]
-        self._bench.remember(_STATE, {"sides": sides, "options": asdict(self.options)})
+        self._bench.note(self._store)
         project, library, options, known = self._bench.project, self._bench.library, self.options, self.opened
         wanted = [PerformanceInputs.of(project, s.path, s.frames, s.person) for s in self.sides if s]
 
@@ -138,11 +149,11 @@ class Desk(QObject):
                 each.video.close()
 
 
-def _side(stored: dict[str, Any] | None) -> Side | None:
-    if stored is None:
+def _side(project: Project, stored: dict[str, Any] | None) -> Side | None:
+    if stored is None or (path := project.media.path(stored["path"])) is None:
         return None
     frames = stored["frames"]
-    return Side(Path(stored["path"]), frames and (frames[0], frames[1]), stored["person"])
+    return Side(path, frames and (frames[0], frames[1]), stored["person"])
 
 
 def _opened(
