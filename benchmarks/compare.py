@@ -15,9 +15,9 @@ from motrellis.core.alignment.methods import Warping
 from motrellis.core.alignment.paths import warp
 from motrellis.core.comparison.comparison import MEASURES, compare
 from motrellis.core.comparison.distances import joint_errors
+from motrellis.core.comparison.motion_files import read_motion
 from motrellis.core.comparison.performance import Performance
 from motrellis.core.comparison.posture import turned
-from motrellis.core.comparison.sources import read_motion
 from motrellis.core.geometry.timing import interpolate
 from support import median_seconds, real_data, report
 

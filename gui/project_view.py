@@ -123,7 +123,7 @@ class ProjectView(QWidget):
 
     def built(self, name: str) -> Workspace:
         if name not in self._built:
-            self._built[name] = workspace_class(name)(self.bench)
+            self._built[name] = workspace_class(name)(self.bench, self._stack)
             self._stack.addWidget(self._built[name])
         return self._built[name]
 

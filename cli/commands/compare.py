@@ -7,6 +7,7 @@ import typer
 
 from ...core.comparison.comparison import MEASURES, Comparison, compare
 from ...core.comparison.metric import learn_from_folder
+from ...core.comparison.motion_files import is_motion, parse_person
 from ...core.comparison.options import CHOICES, Options
 from ...core.comparison.report import (
     TABLES,
@@ -17,7 +18,6 @@ from ...core.comparison.report import (
     summary,
     table,
 )
-from ...core.comparison.sources import is_motion, parse_person
 from ...core.errors import MotrellisError
 from ...core.files import check_output
 from ...core.motion.take import check_rate

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ...core.comparison.metric import learn_from_folder
-from ...core.comparison.sources import parse_person, read_motion
+from ...core.comparison.motion_files import parse_person, read_motion
 from ...core.errors import FileError, MotrellisError
 from ...core.evaluation.pose_methods import DEFAULT_METHODS, find_methods
 from ...core.evaluation.pose_report import heading, record, table, write_report

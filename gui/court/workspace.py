@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QWidget
 
 from ...core.court.clicks import Click
 from ...core.people.files import is_track_file
@@ -32,8 +33,8 @@ _LEAST_CURVE_PX = 3.0
 class CourtWorkspace(Workspace):
     name = "Court"
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(bench, parent)
         self.state = state = CourtState(bench, self)
         self.editor = Editor(state)
         self.players = Players(state)

@@ -58,8 +58,8 @@ _CONTEXT_MENU = (
 class LabelWorkspace(Workspace):
     name = "Label"
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(bench, parent)
         self.desk = desk = Desk(bench, self)
         self.editor = Editor(desk)
         self.keys = ActionKeys(desk, self.editor)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from ...core.people.files import is_track_file
 from ..panels.placeholder import Placeholder
@@ -30,8 +30,8 @@ _SIDE_WIDTH = 215
 class SceneWorkspace(Workspace):
     name = "Scene"
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(bench, parent)
         self.state = state = SceneState(bench, self)
         self.editor = editor = Editor(state)
         self.transfers = Transfers(state, editor, self)

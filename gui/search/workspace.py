@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from ...core.errors import MotrellisError
 from ..panels.placeholder import Placeholder
@@ -34,8 +34,8 @@ _RESULTS_STATE = "results shown"
 class SearchWorkspace(Workspace):
     name = "Search"
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(bench, parent)
         # A click on any panel then takes the keys back from a text field.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.subject = Subject(bench, self)

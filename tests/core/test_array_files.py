@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from motrellis.core.array_files import open_arrays
-from motrellis.core.comparison.sources import read_motion
+from motrellis.core.comparison.motion_files import read_motion
 from motrellis.core.court.calibration_file import read_calibration
 from motrellis.core.errors import FileError
 from motrellis.core.people.tracks import load_tracks

@@ -159,7 +159,7 @@ def _side(project: Project, stored: dict[str, Any] | None) -> Side | None:
 def _opened(
     inputs: "PerformanceInputs", library: "Library | None", known: list[Opened], progress: Progress
 ) -> Opened:
-    from ....core.comparison.sources import is_motion
+    from ....core.comparison.motion_files import is_motion
     from ....core.people.files import is_track_file, video_beside
     from ....core.video.reader import open_video
 
