@@ -32,13 +32,19 @@ class StallWatch:
         self._timer = QTimer(interval=_BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
-        threading.Thread(target=self._watch, daemon=True).start()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watching = True
+        self._watcher.start()
 
     def excuse(self):
         """Forget the time since the last beat, which the script spent on itself."""
         self._beat, self._worked, self._place = time.perf_counter(), time.thread_time(), ""
 
     def report(self, title, worst=15):
+        """This ends the watch."""
+        self._watching = False
+        self._timer.stop()
+        self._watcher.join()
         stalls = sorted(self.stalls, key=lambda stall: -stall.seconds)
         longest = f"{1000 * stalls[0].seconds:.0f} ms, in {stalls[0].step}" if stalls else "under 50 ms"
         over = sum(stall.seconds > 0.1 for stall in stalls)
@@ -56,7 +62,7 @@ class StallWatch:
         self.excuse()
 
     def _watch(self):
-        while threading.main_thread().is_alive():
+        while self._watching:
             time.sleep(0.02)
             if not self._place and time.perf_counter() - self._beat > _NOTED_SECONDS:
                 frames = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident])

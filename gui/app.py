@@ -15,7 +15,7 @@ from .faults import catch_faults
 from .project_view import WORKSPACES, workspace_class
 from .window import Window
 
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 _COLLECT_MS = 150
 _COLLECTIONS_BETWEEN_FULL = 1000
 _LARGE_IMPORT = 30

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QObject, Qt, QThreadPool, QTimer, Signal
 
 from ..core.errors import Cancelled
 from ..core.progress import Progress
@@ -120,7 +120,11 @@ class Jobs(QObject):
             self._ended.emit(job)
 
         self._running[job.key] = job
-        self._pool.start(run)
+        if job.lasting:
+            self._pool.start(run)
+        else:
+            # What the window's thread is doing ends first, and need not share Python with the job.
+            QTimer.singleShot(0, self, lambda: self._pool.start(run))
 
     def _deliver(self, job: Job) -> None:
         del self._running[job.key]

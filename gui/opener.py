@@ -48,9 +48,11 @@ class Opener:
             return arrival
 
         def place(arrival: "Arrival") -> None:
-            if self._enter_project_for(arrival):
+            def entered() -> None:
                 self._hand_over(arrival)
                 then()
+
+            self._enter_project_for(arrival, entered)
 
         def refuse(error: Exception) -> None:
             from ..core.motion.mappings import UnknownRig
@@ -62,14 +64,16 @@ class Opener:
 
         self._window.jobs.start("open", f"Opening {paths[0].name}", sort, place, refuse)
 
-    def open_project(self, path: Path) -> bool:
+    def open_project(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         view = self._window.view
         if view and view.bench.project.path == path.resolve():
-            return True
-        return self._show(lambda: Project.open(path))
+            then()
+        elif project := self._obtained(lambda: Project.open(path)):
+            self._window.show_project_by_turns(project, then)
 
     def new_project(self) -> None:
-        self._show(lambda: Project.create_untitled("Untitled"))
+        if project := self._obtained(lambda: Project.create_untitled("Untitled")):
+            self._window.show_project(project)
 
     def open_demo(self) -> None:
         folder = data_folder() / "demo"
@@ -105,11 +109,7 @@ class Opener:
         view = self._window.view
         return view is not None and not view.bench.project.state.get("generated")
 
-    def _enter_project_for(self, arrival: "Arrival") -> bool:
-        if arrival.project:
-            return self.open_project(arrival.project)
-        if self._has_own_project():
-            return True
+    def _enter_project_for(self, arrival: "Arrival", then: Callable[[], object]) -> None:
         demo = self._window.view.bench.project if self._window.view else None
 
         def create() -> Project:
@@ -121,16 +121,19 @@ class Opener:
                     project.library = demo.library
             return project
 
-        return self._show(create)
+        if arrival.project:
+            self.open_project(arrival.project, then)
+        elif self._has_own_project():
+            then()
+        elif project := self._obtained(create):
+            self._window.show_project_by_turns(project, then)
 
-    def _show(self, obtain: Callable[[], Project]) -> bool:
+    def _obtained(self, obtain: Callable[[], Project]) -> Project | None:
         try:
-            project = obtain()
+            return obtain()
         except EXPECTED_FAILURES as error:
             self._window.problems.say(describe(error))
-            return False
-        self._window.show_project(project)
-        return True
+            return None
 
     def _hand_over(self, arrival: "Arrival") -> None:
         view = self._window.view

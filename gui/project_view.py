@@ -113,7 +113,8 @@ class ProjectView(QWidget):
             self._search_workspace().show_take(take)
 
     def release(self) -> None:
-        self._leave_workspace()
+        if self._visited:
+            self._leave_workspace()
         for name, workspace in self._built.items():
             if name in self._visited:
                 workspace.save_layout()

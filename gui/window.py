@@ -1,5 +1,6 @@
 """The main window: menus, notices, and the open project."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -35,6 +36,8 @@ class Window(QMainWindow):
         self.jobs = Jobs(self)
         self.opener = Opener(self)
         self.view: ProjectView | None = None
+        self._owned_view: ProjectView | None = None
+        """`view`, or the one that is still being built."""
         self.files = FileActions(self)
         self.commands = ActionTable(self.theme, self)
         self.commands.add(self.files.records())
@@ -54,21 +57,39 @@ class Window(QMainWindow):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
 
     def show_project(self, project: Project) -> None:
+        for _ in self._steps_to_show(project):
+            pass
+
+    def show_project_by_turns(self, project: Project, then: Callable[[], object]) -> None:
+        """The window answers between the steps, which together would hold it too long."""
+        steps = self._steps_to_show(project)
+
+        def advance(_: object = None) -> None:
+            if next(steps, False):
+                self.jobs.start("show project", "", lambda progress: None, advance)
+            else:
+                then()
+
+        advance()
+
+    def _steps_to_show(self, project: Project) -> Iterator[bool]:
         self._close_project()
         bench = Workbench(project, self.theme, self.jobs)
         bench.warned.connect(self.problems.say)
         bench.notified.connect(self.remark)
         bench.command_wanted.connect(self._run)
-        self.view = ProjectView(bench)
-        self.view.workspace_changed.connect(self._fill_menus)
-        self._pages.addWidget(self.view)
-        self._pages.setCurrentWidget(self.view)
+        view = self._owned_view = ProjectView(bench)
+        view.workspace_changed.connect(self._fill_menus)
+        self._pages.addWidget(view)
+        yield True
         workspace = project.state.get("workspace")
         workspace = workspace if workspace in WORKSPACES else "Search"
-        # Built before any job starts, since it would have to share Python with them.
-        self.view.built(workspace)
+        view.built(workspace)
+        yield True
+        self.view = view
+        self._pages.setCurrentWidget(view)
         bench.load_media()
-        self.view.show_workspace(workspace)
+        view.show_workspace(workspace)
         self.name_project()
         if project.state.get("generated"):
             self.note.say(
@@ -112,8 +133,8 @@ class Window(QMainWindow):
     def _close_project(self) -> None:
         self.note.hide()
         self.problems.hide()
-        if view := self.view:
-            self.view = None
+        if view := self._owned_view:
+            self.view = self._owned_view = None
             with view.bench.project:
                 view.release()
                 self.jobs.drop_all()

@@ -17,9 +17,11 @@ _LISTED_FILES = 5000
 def signature_of(path: Path) -> Signature:
     if not path.is_dir():
         return {".": (path.stat().st_size, _fingerprint(path))}
-    every = (folder / name for folder, names in walk(path, follow_links=False) for name in names)
+    every = ((folder, name) for folder, names in walk(path, follow_links=False) for name in names)
     files = list(islice(every, _LISTED_FILES))
-    sample = files[:: max(1, len(files) // _SAMPLED_FILES)][:_SAMPLED_FILES]
+    sample = [
+        folder / name for folder, name in files[:: max(1, len(files) // _SAMPLED_FILES)][:_SAMPLED_FILES]
+    ]
     return {
         file.relative_to(path).as_posix(): (file.stat().st_size, _fingerprint(file))
         for file in sample

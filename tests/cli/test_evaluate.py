@@ -52,7 +52,7 @@ def test_a_video_is_tracked_from_the_boxes_in_the_project(cli, demo, monkeypatch
     with Project.open(demo) as project, project.edit("Draw"):
         project.search.set_box(demo.with_name("query.mp4"), box)
 
-    def track(path, boxes, *_):
+    def track(path, boxes, *_, **__):
         given.append(list(boxes))
         return load_tracks(path.with_suffix(".npz"))
 

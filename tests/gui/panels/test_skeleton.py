@@ -91,7 +91,7 @@ def test_opengl_draws_the_same_figure_and_qpainter_takes_over_if_it_fails(panel,
 
 
 def test_a_driver_that_crashes_takes_only_the_trial_with_it(panel, start_opengl, monkeypatch):
-    monkeypatch.setattr(opengl, "_TRIAL", "import os; os._exit(134)")
+    monkeypatch.setattr(opengl, "OPENGL_TRIAL", "import os; os._exit(134)")
     painted = start_opengl(panel)
     assert not panel.uses_opengl
     assert panel.picture() == painted
