@@ -13,6 +13,7 @@ from ...core.evaluation.v3dr_run import evaluate_list
 from ...core.features.choices import DEFAULT_FEATURE, load_feature
 from ...core.files import make_folder
 from ...core.project.project import is_project
+from ...core.project.scene_inputs import SceneInputs
 from ..columns import aligned
 from ..console import printable, progress_bar, warn
 from ..label_sources import label_sources
@@ -56,9 +57,9 @@ def command(
         truth = (
             V3dr.of(stored, takes) if stored and (labels or stored.intervals) else V3dr.open(labels, takes)
         )
-        boxes = opened.search.all_boxes() if opened else {}
+        marked = SceneInputs.of_every_video(opened) if opened else []
     with progress_bar("Evaluating") as progress:
-        report = evaluate_list(queries, takes, truth, features, method, mirror, boxes, progress)
+        report = evaluate_list(queries, takes, truth, features, method, mirror, marked, progress)
     for outcome in report.outcomes:
         if outcome.problem:
             warn(f"At chance: {outcome.problem}")

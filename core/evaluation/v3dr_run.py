@@ -1,7 +1,7 @@
 """Run a list of queries through the search's own ranking, and score each."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..alignment.methods import DEFAULT_METHOD, find_method
@@ -10,8 +10,8 @@ from ..errors import EXPECTED_FAILURES, FileError, describe
 from ..features.choices import DEFAULT_FEATURE, load_feature
 from ..files import fingerprint
 from ..motion.loading import TAKE_SUFFIXES
-from ..people.tracks import Box
 from ..progress import Progress, no_progress
+from ..project.scene_inputs import SceneInputs
 from ..retrieval.index import open_index
 from ..retrieval.library import Library, LibraryTake
 from ..retrieval.query import Query
@@ -29,16 +29,17 @@ def evaluate_list(
     feature: str = DEFAULT_FEATURE,
     method: str = DEFAULT_METHOD,
     mirror: bool = True,
-    boxes: Mapping[Path, Sequence[Box]] | None = None,
+    marked: Sequence[SceneInputs] = (),
     progress: Progress = no_progress,
 ) -> Report:
-    """Labels only score the ranking, and never inform it. `boxes` are by each video's resolved path.
+    """Labels only score the ranking, and never inform it. `marked` says who is meant in some videos.
 
     A query that cannot be searched with counts at chance.
     """
     method, listed = find_method(method).name, read_query_list(path, v3dr.actions)
     scored = [_scored_takes(library, v3dr, query, path) for query in listed]
     index = open_index(library, progress, load_feature(feature), v3dr.takes)
+    by_video = {people.video.resolve(): people for people in marked}
     outcomes: list[Outcome] = []
 
     def count_queries(done: int, total: int) -> None:
@@ -48,7 +49,8 @@ def evaluate_list(
         count_queries(0, 0)
         chance = chance_scores(v3dr, entry.action, takes)
         try:
-            query = _open(library, entry, (boxes or {}).get(entry.source.resolve(), ()), count_queries)
+            people = by_video.get(entry.source.resolve()) or SceneInputs.of(None, entry.source)
+            query = _open(library, entry, people, count_queries)
             ranked = rank(index, query, takes, find_method(method), mirror, count_queries)
             scores = ranking_scores(v3dr, index, query, entry.action, ranked, method, count_queries)
             outcomes.append(Outcome(entry, scores, chance, best=ranked[0].take.file))
@@ -62,10 +64,18 @@ def evaluate_list(
     )
 
 
-def _open(library: Library, listed: ListedQuery, boxes: Sequence[Box], progress: Progress) -> Query:
+def _open(library: Library, listed: ListedQuery, people: SceneInputs, progress: Progress) -> Query:
     if take := _in_library(library, listed.source):
         return Query.from_take(listed.source, library.load(take), listed.frames)
-    return open_query(listed.source, listed.frames, listed.person, boxes, progress=progress)
+    return open_query(
+        listed.source,
+        listed.frames,
+        listed.person,
+        people.boxes,
+        progress=progress,
+        corrections=people.corrections,
+        given=people.given,
+    )
 
 
 def _scored_takes(library: Library, v3dr: V3dr, query: ListedQuery, path: Path) -> list[LibraryTake]:

@@ -67,9 +67,18 @@ class SceneInputs:
             bool(project.state.get(USES_PAINT, True)),
         )
 
+    @classmethod
+    def of_every_video(cls, project: "Project") -> list[Self]:
+        return [cls.of(project, video) for video in project.media.videos()]
+
     def with_boxes(self, boxes: list[Box]) -> Self:
         """These people in place of the stored ones, whose corrections would fall on the wrong bodies."""
         return replace(self, boxes=boxes, corrections=Corrections(), packed_tracks=None)
+
+    @property
+    def given(self) -> Tracks | None:
+        """The tracks that were imported."""
+        return None if self.packed_tracks is None else unpack_tracks(self.packed_tracks)
 
     @property
     def gone(self) -> set[int]:
@@ -88,7 +97,6 @@ class SceneInputs:
     def track(self, calibration: Calibration | None, progress: Progress = no_progress) -> Tracks:
         from ..people.tracking import track_video
 
-        given = None if self.packed_tracks is None else unpack_tracks(self.packed_tracks)
         tracks = track_video(
             self.video,
             self.boxes,
@@ -96,7 +104,7 @@ class SceneInputs:
             progress,
             corrections=self.corrections,
             calibration=calibration,
-            given=given,
+            given=self.given,
         )
         # Tracks from a file come whole.
         return tracks.within(self.frames)

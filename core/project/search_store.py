@@ -29,9 +29,6 @@ class SearchStore:
             values = self._register(source), *map(int, frames)
             self._database.write("INSERT OR REPLACE INTO ranges VALUES (?, ?, ?)", *values)
 
-    def all_boxes(self) -> dict[Path, list[Box]]:
-        return {video: self.boxes(video) for video in self._media.videos()}
-
     def boxes(self, video: Path) -> list[Box]:
         rows = self._database.rows(
             "SELECT frame, person, x, y, width, height FROM boxes WHERE video = ? ORDER BY person, frame",

@@ -12,6 +12,7 @@ from ...core.errors import Cancelled
 from ...core.features.choices import FEATURES
 from ...core.labels.files import FORMATS
 from ...core.progress import Progress
+from ...core.project.scene_inputs import SceneInputs
 from .. import dialogs
 from ..faults import failure_text
 from ..notices import JobsIndicator, NoticeBar
@@ -116,7 +117,7 @@ class EvaluationDialog(QDialog):
             self.problems.say("V3DR's labels are not downloaded yet.", offer)
             return
         own = project.labels.label_set() if source == "project" else None
-        boxes = project.search.all_boxes()
+        marked = SceneInputs.of_every_video(project)
         how = self.feature.currentData(), self.method.currentData(), self._options.now.mirror
 
         def work(progress: Progress) -> "Report":
@@ -125,7 +126,7 @@ class EvaluationDialog(QDialog):
 
             file = None if source == "v3dr" else Path(source)
             truth = V3dr.of(own, library) if own else V3dr.open(file, library)
-            return evaluate_list(path, library, truth, *how, boxes, progress)
+            return evaluate_list(path, library, truth, *how, marked, progress)
 
         self._bench.jobs.start(_JOB, f"Evaluating {path.name}", work, self.view.show_report, self._fail)
 

@@ -4,6 +4,7 @@ import cv2
 import pytest
 
 from motrellis.core.people import tracking
+from motrellis.core.people.corrections import Corrections, Swap
 from motrellis.core.people.tracks import Box, load_tracks
 from motrellis.core.project.project import Project
 from motrellis.core.tables import read_table
@@ -51,12 +52,13 @@ def test_a_video_is_tracked_from_the_boxes_in_the_project(cli, demo, monkeypatch
     box, given = Box(3, 1, 10, 20, 30, 40), []
     with Project.open(demo) as project, project.edit("Draw"):
         project.search.set_box(demo.with_name("query.mp4"), box)
+        project.scene.set_corrections(demo.with_name("query.mp4"), swap := Corrections((Swap(1, 2, 5),)))
 
-    def track(path, boxes, *_, **__):
-        given.append(list(boxes))
+    def track(path, boxes, *_, corrections, **__):
+        given.append((list(boxes), corrections))
         return load_tracks(path.with_suffix(".npz"))
 
     monkeypatch.setattr(tracking, "track_video", track)
     monkeypatch.chdir(demo.parent)
     assert cli("evaluate", "v3dr", "queries.csv", "--project", demo).err == ""
-    assert given == [[box]] * 3
+    assert given == [([box], swap)] * 3
