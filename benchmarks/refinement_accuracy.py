@@ -22,11 +22,18 @@ from motrellis.core.evaluation.pose_scores import Motion, Score
 from motrellis.core.evaluation.pose_sets import humaneva, opencap, pose2sim
 from motrellis.core.retrieval.library import Library
 from motrellis.core.trellis.refinement.refine import refine
-from support import real_data, report
+from support import real_data, report, report_table
 
 METHODS = ("published", "trellis", "lifter", "lifter-refined", "refined")
 ABLATIONS = ("published:top", "published:path", "published:unary")
 PHONE_TAKES = 10
+COLUMNS = {
+    "pa_mpjpe_mm": "PA-MPJPE, mm",
+    "mpjpe_mm": "MPJPE, mm",
+    "acceleration_error_m_s2": "acceleration error, m/s²",
+    "foot_slide_mm_s": "foot slide, mm/s",
+    "lost_frames": "lost frames",
+}
 
 
 def scored(clips, methods):
@@ -37,11 +44,11 @@ def scored(clips, methods):
 
 
 def show(scores, baseline, target):
-    for name, score in scores.items():
-        report(name, "  ".join(f"{key} {value:.1f}" for key, value in score.figures().items() if value))
-    ours, theirs = (scores[name].figures() for name in ("refined", baseline))
+    found = {name: score.figures() for name, score in scores.items()}
+    report_table({name: {title: row[key] for key, title in COLUMNS.items()} for name, row in found.items()})
     for key in ("pa_mpjpe_mm", "mpjpe_mm"):
-        report(f"refined over {baseline}, {key}", f"{ours[key] / theirs[key]:.3f}×", target)
+        ratio = f"{found['refined'][key] / found[baseline][key]:.2f}×"
+        report(f"`refined`, the default, over {baseline}: {COLUMNS[key]}", ratio, target)
 
 
 def mediapipe(clips):
@@ -61,9 +68,13 @@ def views(_):
         peer = pool.submit(Score.of, mediapipe(clips))
         scores = scored(clips, ("published:true-2d", *METHODS)) | {"MediaPipe": peer.result()}
     show(scores, "MediaPipe", "0.7× PA-MPJPE; the goal is 0.5×")
-    for clip in clips:
-        means = (f"{name} {score.views[clip.view].aligned_mm.mean():.0f}" for name, score in scores.items())
-        report(f"  {clip.view}", ", ".join(means))
+    print("PA-MPJPE of each view, in mm:")
+    report_table(
+        {
+            name: {view: errors.aligned_mm.mean() for view, errors in scores[name].views.items()}
+            for name in ("refined", "MediaPipe")
+        }
+    )
 
 
 def markers(validation):
@@ -73,17 +84,17 @@ def markers(validation):
 
 def phones(validation):
     cmu = Cmu("validation" if validation else "test")
+    results = {kind: [] for kind in PHONES}
     for kind in PHONES:
-        results = []
         for staged in (phone(cmu, kind, seed) for seed in range(PHONE_TAKES)):
             refined = refine(staged.tracks.keypoints, staged.tracks.times, staged.size)
-            results.append(figures(staged, refined.positions, refined.cameras, aligned=True))
-        report(kind, summary(results))
+            results[kind].append(figures(staged, refined.positions, refined.cameras, aligned=True))
+    report_table({kind: summary(each) for kind, each in results.items()})
 
 
 if __name__ == "__main__":
     parts = {"views": views, "humaneva": markers, "phones": phones}
     for part in [name for name in parts if name in sys.argv] or parts:
         if part != "views" or "validation" not in sys.argv:
-            print(part)
+            print({"views": "Real views:", "humaneva": "HumanEva:", "phones": "Phones:"}[part])
             parts[part]("validation" in sys.argv)

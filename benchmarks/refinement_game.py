@@ -15,7 +15,7 @@ from motrellis.core.trellis.pipeline import reconstruct
 from motrellis.core.trellis.refinement.refine import refine
 from motrellis.core.trellis.refinement.settings import Settings
 from motrellis.core.trellis.refinement.volumes import overlaps
-from support import median_seconds, report
+from support import median_seconds, report, report_table
 
 SEEDS = range(2)
 WITHOUT = ("ground", "feet", "smoothness", "volume", "bones", "trellis")
@@ -47,25 +47,23 @@ def figures(staged, positions, cameras, aligned=False):
     heights, true_heights = (each[..., 2].min(axis=-1)[seen] for each in (positions, staged.truth))
     in_flight = true_heights > 0.25
     return {
-        "ground cm": 100 * ground.mean(),
-        "95% cm": 100 * np.percentile(ground, 95),
-        "MPJPE": pose["mpjpe_mm"],
-        "PA": pose["pa_mpjpe_mm"],
-        "m/s²": pose["acceleration_error_m_s2"],
-        "slide mm/s": pose["foot_slide_mm_s"],
+        "ground error, cm": 100 * ground.mean(),
+        "its 95th percentile": 100 * np.percentile(ground, 95),
+        "MPJPE, mm": pose["mpjpe_mm"],
+        "PA-MPJPE, mm": pose["pa_mpjpe_mm"],
+        "acceleration error, m/s²": pose["acceleration_error_m_s2"],
+        "foot slide, mm/s": pose["foot_slide_mm_s"],
         "overlaps": np.sum(np.array(depths) > 0.03),
-        "jump %": 100 * np.nanmean(heights[in_flight] / true_heights[in_flight])
+        "height of jumps, %": 100 * np.nanmean(heights[in_flight] / true_heights[in_flight])
         if in_flight.any()
         else np.nan,
-        "lost": pose["lost_frames"],
+        "lost frames": pose["lost_frames"],
     }
 
 
 def summary(results):
     means = {name: np.array([each[name] for each in results], float) for name in results[0]}
-    return "  ".join(
-        f"{name} {np.nanmean(each):.1f}" for name, each in means.items() if np.isfinite(each).any()
-    )
+    return {name: np.nanmean(each) for name, each in means.items() if np.isfinite(each).any()}
 
 
 def accuracy(cmu):
@@ -86,8 +84,12 @@ def accuracy(cmu):
             scene = reconstruct(staged.tracks, cmu.library, takes=cmu.training, previous=scene, **options)
             found = figures(staged, scene.positions, scene.cameras, options["calibration"] is None)
             results.setdefault(name, []).append(found)
-    for name, each in results.items():
-        report(name, summary(each), "under 15 cm" if name == "refined" else "")
+    report_table({name.strip(): summary(each) for name, each in results.items()})
+    report(
+        "the default's ground error",
+        f"{summary(results['refined'])['ground error, cm']:.1f} cm",
+        "under 15 cm",
+    )
 
 
 def timing(cmu):
@@ -101,6 +103,4 @@ def timing(cmu):
 
 if __name__ == "__main__":
     source = Cmu("validation" if "validation" in sys.argv else "test")
-    if "timing" not in sys.argv:
-        accuracy(source)
-    timing(source)
+    (timing if "timing" in sys.argv else accuracy)(source)

@@ -39,3 +39,12 @@ def median_seconds(work, repeats=5):
 def report(name, value, target=""):
     """The tabs let figures.py make a table of these lines."""
     print(f"{name:<64}\t{value}\t{f'target: {target}' if target else ''}", flush=True)
+
+
+def report_table(rows):
+    """`rows` gives each row's numbers by column."""
+    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+    print(f"| | {' | '.join(columns)} |")
+    for name, row in rows.items():
+        cells = ("" if row.get(column) is None else f"{row[column]:.1f}" for column in columns)
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
