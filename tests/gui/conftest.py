@@ -1,10 +1,14 @@
 import gc
 
+import pyqtgraph
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from motrellis.gui.window import Window
+
+# pyqtgraph drops moves that follow another within 10 ms, and a test's whole drag is quicker than that.
+pyqtgraph.setConfigOption("mouseRateLimit", 0)
 
 
 @pytest.fixture(autouse=True)
