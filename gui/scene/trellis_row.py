@@ -180,7 +180,7 @@ class TrellisRow(Row):
             self.ranks = np.argsort(self.order, axis=1)
             costs = np.take_along_axis(trellis.costs, self.order, axis=1)
             # By ratio, so that the differences among the best still show beside costs many times theirs.
-            logs = np.log(costs + _LEAST_COST)
+            logs = np.log(np.maximum(costs, 0) + _LEAST_COST)
             low, high = np.quantile(logs[np.isfinite(logs)], (0, 0.9))
             self._shades = (255 * np.nan_to_num((logs - low) / (high - low or 1)).clip(0, 1)).astype(int)
             self._spans = np.array([(window.start, window.stop) for window in trellis.windows], float)
