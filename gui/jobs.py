@@ -1,19 +1,23 @@
 """Work off the window's thread: it shows progress, can be cancelled, and is dropped if superseded."""
 
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThreadPool, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QThread, QThreadPool, QTimer, Signal
 
 from ..core.errors import Cancelled
 from ..core.progress import Progress
 from .faults import failure_text
+from .turns import in_own_turn
 
 Result = TypeVar("Result")
 
 # More than the cores, so that a short job never queues behind long ones.
 _THREADS = 8
+_NICENESS = 10
 
 
 @dataclass(eq=False)
@@ -50,7 +54,7 @@ class Jobs(QObject):
         self._pool = QThreadPool(self, maxThreadCount=_THREADS)
         self._running: dict[str, Job] = {}
         self._waiting: dict[str, Job] = {}
-        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._ended.connect(self._queue_delivery, Qt.ConnectionType.QueuedConnection)
 
     def start(
         self,
@@ -113,6 +117,7 @@ class Jobs(QObject):
     def _launch(self, job: Job) -> None:
         def run() -> None:
             try:
+                _give_way_to_the_window()
                 job.report(0, 0)
                 job.result = job.work(job.report)
             except Exception as error:
@@ -125,6 +130,9 @@ class Jobs(QObject):
         else:
             # What the window's thread is doing ends first, and need not share Python with the job.
             QTimer.singleShot(0, self, lambda: self._pool.start(run))
+
+    def _queue_delivery(self, job: Job) -> None:
+        in_own_turn(self, lambda: self._deliver(job))
 
     def _deliver(self, job: Job) -> None:
         del self._running[job.key]
@@ -142,3 +150,12 @@ class Jobs(QObject):
                 self.failed.emit(failure_text(error))
         finally:
             self.changed.emit()
+
+
+def _give_way_to_the_window() -> None:
+    """Lowers the priority of this thread, and of those that it starts. Qt's way does nothing on Linux."""
+    if sys.platform == "linux":
+        window = os.getpriority(os.PRIO_PROCESS, os.getpid())
+        os.setpriority(os.PRIO_PROCESS, 0, max(window + _NICENESS, os.getpriority(os.PRIO_PROCESS, 0)))
+    else:
+        QThread.currentThread().setPriority(QThread.Priority.LowPriority)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from .actions import Action, ActionTable
 from .history import Place
 from .transport import TransportBar, playback_actions
+from .turns import in_own_turn
 from .widgets import choice, column, plain_title, row
 from .workbench import Workbench
 from .workspace import Workspace
@@ -134,7 +135,7 @@ class ProjectView(QWidget):
             self.show_workspace(name)
         elif name in WORKSPACES:
             self.built(name)
-            QTimer.singleShot(0, self, partial(self.show_workspace, name))
+            in_own_turn(self, partial(self.show_workspace, name))
 
     def _leave_workspace(self) -> None:
         self.bench.playhead.pause()

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from ..core.errors import EXPECTED_FAILURES, Cancelled, describe
 from ..core.progress import Progress
 from ..core.project.project import Project
+from ..core.project.signatures import Signature, signature_of
 from .faults import failure_text
 from .history import History, Place
 from .jobs import Jobs, Result
@@ -137,12 +138,13 @@ class Workbench(QObject):
     def open_library(self, folder: Path) -> None:
         overrides = self.project.overrides.all(folder)
 
-        def load(progress: Progress) -> "Library":
+        def load(progress: Progress) -> tuple["Library", Signature]:
             from ..core.retrieval.library import Library
 
-            return Library.open(folder, overrides=overrides, progress=progress)
+            return Library.open(folder, overrides=overrides, progress=progress), signature_of(folder)
 
-        self.jobs.start("library", f"Reading the takes in {folder.name}", load, self._take_library)
+        title = f"Reading the takes in {folder.name}"
+        self.jobs.start("library", title, load, lambda loaded: self._take_library(*loaded))
 
     def show_video(self, video: "Video", chosen: bool = False) -> None:
         self.jobs.drop("video")
@@ -166,8 +168,8 @@ class Workbench(QObject):
             # Closing waits for any frame that is being decoded.
             self.jobs.start(f"close {id(previous)}", "", lambda progress: previous.close(), lasting=True)
 
-    def _take_library(self, library: "Library") -> None:
-        self.project.library = library.folder
+    def _take_library(self, library: "Library", signature: Signature) -> None:
+        self.project.media.set_current("library", library.folder, signature)
         self.library = library
         if failed := len(library.failures):
             self.notify(f"{failed} of the files could not be read: see the Library panel in Search.")

@@ -36,9 +36,9 @@ class Media:
         media_id = self._state.get(kind)
         return None if media_id is None else self.path(media_id)
 
-    def set_current(self, kind: Kind, path: Path | None) -> None:
+    def set_current(self, kind: Kind, path: Path | None, signature: Signature | None = None) -> None:
         with self._database.transaction():
-            self._state[kind] = None if path is None else self.register(path, kind)
+            self._state[kind] = None if path is None else self.register(path, kind, signature)
 
     def path(self, media_id: int) -> Path | None:
         items = self._items("id = ?", media_id)
@@ -66,18 +66,21 @@ class Media:
         moved = (item for item in self._items("kind = ?", kind) if not _present(item) and item.is_at(path))
         return next((item.id for item in moved), None)
 
-    def register(self, path: Path, kind: Kind) -> int:
-        """The id of a file or folder, which is added if it is new and followed if it has moved."""
+    def register(self, path: Path, kind: Kind, signature: Signature | None = None) -> int:
+        """The id of a file or folder, which is added if it is new and followed if it has moved.
+
+        A folder's signature is slow to take, so the caller may bring it.
+        """
         path = self._normal(path)
         media_id = self.find(path, kind)
         if media_id is None:
-            return self._added(path, kind, signature_of(path))
+            return self._added(path, kind, signature or signature_of(path))
         if self.path(media_id) != path:
             self.move({media_id: path})
         elif kind != "video" and path.exists():
             self._database.note(
                 "UPDATE media SET signature = ?1 WHERE id = ?2 AND signature != ?1",
-                json.dumps(signature_of(path)),
+                json.dumps(signature or signature_of(path)),
                 media_id,
             )
         return media_id

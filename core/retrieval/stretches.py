@@ -46,7 +46,9 @@ class StretchSpace:
         self._firsts = np.cumsum(self._counts) - self._counts
         numbers = {motion: number for number, motion in enumerate(spans)}
         self._motion_of_take = np.array([numbers[take.motion] for take in library.takes])
-        self._wholes = unit(np.add.reduceat(self._windows, self._firsts))[self._motion_of_take]
+        # One `reduceat` would keep every other thread out of Python until it ended.
+        sums = [windows.sum(axis=0) for windows in np.split(self._windows, self._firsts[1:])]
+        self._wholes = unit(np.array(sums))[self._motion_of_take]
         self._places: dict[str, tuple[int, list[int]]] = {}
         for take in library.takes:
             frames = take.sample_frames()

@@ -12,6 +12,7 @@ from ...core.arrays import Floats, Ints
 from ...core.geometry.timing import nearest_samples
 from ...core.retrieval.results import Inspection, follow
 from ..theme import Theme
+from ..turns import in_own_turn
 
 _PIN_REACH_PX = 9
 _AXIS_WIDTH = 46
@@ -39,9 +40,13 @@ class WarpPanel(pg.GraphicsLayoutWidget):
         self._inspection: Inspection | None = None
         self._pins: Sequence[Pair] = ()
         self._dragging = False
+        self._plots: list[Any] = []
+        in_own_turn(self, self._build)
 
     def _build(self) -> None:
-        """Plots are slow to make, so they wait for the first alignment."""
+        """Plots are slow to make, so they are made neither with the workspace nor with its first result."""
+        if self._plots:
+            return
         self.ci.setContentsMargins(2, 4, 8, 0)
         self.ci.setSpacing(3)
         self._matrix, self._cost, self._speed = self._plots = [self._add_plot(row) for row in range(3)]
@@ -69,8 +74,7 @@ class WarpPanel(pg.GraphicsLayoutWidget):
     def set_alignment(self, inspection: Inspection, other_path: Ints | None, pins: Sequence[Pair]) -> None:
         """The view stays where it is while only the paths change."""
         previous, self._inspection, self._pins = self._inspection, inspection, pins
-        if previous is None:
-            self._build()
+        self._build()
         path = inspection.path
         self._path.setData(*path.T)
         self._other_path.setData(*(np.empty((0, 2)) if other_path is None else other_path).T)

@@ -1,6 +1,6 @@
 """Asks where a match or the panels should go, and writes them there."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from PySide6.QtGui import QImage
@@ -35,7 +35,7 @@ class Exports:
         if chosen:
             self._bench.write(chosen[0], lambda _: export_match(library, query, match, chosen[0], warped))
 
-    def export_panels(self, draw: Callable[[int], Sequence[QImage]]) -> None:
+    def export_panels(self, draw: Callable[[int], Iterator[QImage]]) -> None:
         assert self._finder.found and self._finder.current
         query, match = self._finder.found.query, self._finder.current.match
         kinds = {"MP4 video": [".mp4"], "GIF animation": [".gif"]}
@@ -44,4 +44,4 @@ class Exports:
         ):
             frames, fps = frames_at_even_times(query.times, query.start, query.stop)
             movie = PanelMovie(self._bench, draw, self._parent)
-            movie.write(chosen[0], np.round(frames).astype(int), fps, [query.source])
+            movie.write(chosen[0], np.round(frames).astype(int), fps, query.source)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 from ...core.arrays import Ints, Picture
 from ...core.progress import Progress
 from ..images import to_picture
+from ..turns import in_own_turn
 from ..workbench import Workbench
 
 _HEIGHT = 480
@@ -21,10 +22,10 @@ _GAP = 4
 class PanelMovie(QObject):
     _frame_wanted = Signal(int)
 
-    def __init__(self, bench: Workbench, draw: Callable[[int], Sequence[QImage]], parent: QWidget) -> None:
+    def __init__(self, bench: Workbench, draw: Callable[[int], Iterator[QImage]], parent: QWidget) -> None:
         super().__init__(parent)
         self._bench, self._draw = bench, draw
-        self._drawn: queue.SimpleQueue[Picture | Exception] = queue.SimpleQueue()
+        self._drawn: queue.SimpleQueue[Sequence[QImage] | Exception] = queue.SimpleQueue()
         self._widths: list[int] = []
         self._returning_to = bench.playhead.frame
         # Modal, because the panels must not change while they are filmed.
@@ -33,9 +34,13 @@ class PanelMovie(QObject):
         self._dialog.canceled.connect(bench.jobs.cancel_shown)
         self._frame_wanted.connect(self._draw_frame)
 
-    def write(self, path: Path, frames: Ints, fps: float, inputs: Sequence[Path]) -> None:
+    def write(self, path: Path, frames: Ints, fps: float, source: Path) -> None:
+        video = self._bench.video
+
         def pictures(progress: Progress) -> Iterator[Picture]:
             for done, frame in enumerate(frames):
+                if video and video.path == source:
+                    video.frame(frame)  # It is remembered, so the panel need not decode it.
                 self._frame_wanted.emit(int(frame))
                 drawn = None
                 while drawn is None:
@@ -44,12 +49,12 @@ class PanelMovie(QObject):
                         drawn = self._drawn.get(timeout=0.1)
                 if isinstance(drawn, Exception):
                     raise drawn
-                yield drawn
+                yield self._side_by_side(drawn)
 
         def work(progress: Progress) -> None:
             from ...core.video.writer import write_video
 
-            write_video(path, pictures(progress), fps, inputs)
+            write_video(path, pictures(progress), fps, [source])
 
         self._bench.playhead.pause()
         self._dialog.show()
@@ -62,10 +67,19 @@ class PanelMovie(QObject):
         )
 
     def _draw_frame(self, frame: int) -> None:
-        try:
-            self._drawn.put(self._side_by_side(self._draw(frame)))
-        except Exception as error:
-            self._drawn.put(error)
+        panels, images = self._draw(frame), []
+
+        def draw_next() -> None:
+            try:
+                images.append(next(panels))
+            except StopIteration:
+                self._drawn.put(images)
+            except Exception as error:
+                self._drawn.put(error)
+            else:
+                in_own_turn(self, draw_next)
+
+        draw_next()
 
     def _side_by_side(self, images: Sequence[QImage]) -> Picture:
         self._widths = self._widths or [round(_HEIGHT * image.width() / image.height()) for image in images]

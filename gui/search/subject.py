@@ -48,6 +48,8 @@ class Subject(QObject):
         self.person: int | None = None
         self.problem: Exception | None = None
         self._tracked: SceneInputs | None = None
+        self._boxes: list[Box] | None = None
+        bench.edited.connect(self._forget_boxes)
 
     @property
     def source(self) -> Path | None:
@@ -83,7 +85,12 @@ class Subject(QObject):
 
     @property
     def boxes(self) -> list[Box]:
-        return self._bench.project.search.boxes(self.source) if self.source and self.is_video else []
+        """Every frame that is shown asks for these, so they are read once for each edit."""
+        if self._boxes is None:
+            self._boxes = (
+                self._bench.project.search.boxes(self.source) if self.source and self.is_video else []
+            )
+        return self._boxes
 
     @property
     def people(self) -> list[int]:
@@ -224,6 +231,9 @@ class Subject(QObject):
             self.keypoints = None
         self._bench.remember("person", person)
 
+    def _forget_boxes(self) -> None:
+        self._boxes = None
+
     def _is_long_video(self) -> bool:
         return self.is_video and self.times[-1] > TRACKED_WHOLE_SECONDS
 
@@ -236,7 +246,7 @@ class Subject(QObject):
     def _replace(self, take: QueryTake | None, file: KeypointFile | None) -> None:
         if self._tracked is not None:
             self._bench.jobs.drop("subject")
-        self.tracks = self.keypoints = self.problem = self._tracked = None
+        self.tracks = self.keypoints = self.problem = self._tracked = self._boxes = None
         before, self.take, self.file = self.file, take, file
         if file:
             self._adopt(file.tracks)

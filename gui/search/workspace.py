@@ -1,6 +1,7 @@
 """Joins the Search workspace's panels to the query, the results and the playhead."""
 
 import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -113,13 +114,11 @@ class SearchWorkspace(Workspace):
         self.previewed = query_frame, take_frame
         self.show_frame(query_frame)
 
-    def draw_panels(self, frame: int) -> list[QImage]:
+    def draw_panels(self, frame: int) -> Iterator[QImage]:
         self._scrub(frame)
-        return [
-            self.query_panel.picture(frame),
-            self.match_panel.figure.picture(),
-            self.alignment.warp.picture(),
-        ]
+        yield self.query_panel.picture(frame)
+        yield self.match_panel.figure.picture()
+        yield self.alignment.warp.picture()
 
     def size_docks(self) -> None:
         query, match, _, warp, timeline, results, _ = self.docks

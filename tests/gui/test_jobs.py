@@ -1,6 +1,10 @@
+import os
+import sys
 import threading
+import time
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from motrellis.core.errors import Cancelled, FileError
 from motrellis.gui.jobs import Jobs
@@ -64,3 +68,26 @@ def test_a_failure_is_shown(jobs, error, text):
     jobs.start("key", "", fail)
     wait_until(lambda: jobs.idle)
     assert shown[0].startswith(text)
+
+
+def test_results_that_are_ready_together_each_get_a_turn_of_the_loop(jobs):
+    heard, ended = [], threading.Barrier(4)
+    for key in "abc":
+        jobs.start(key, "", lambda _: ended.wait(), heard.append, lasting=True)
+    ended.wait()
+    time.sleep(0.1)
+    counts = set()
+    while not jobs.idle:
+        QApplication.processEvents()
+        counts.add(len(heard))
+    assert counts >= {1, 2, 3}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives each thread a niceness")
+def test_work_has_a_lower_priority_than_the_window_however_often_its_thread_is_used(jobs):
+    own, heard = os.nice(0), []
+    for _ in range(3):
+        jobs.start("key", "", lambda _: os.nice(0), heard.append)
+        wait_until(lambda: jobs.idle)
+    assert heard == [min(own + 10, 19)] * 3
+    assert os.nice(0) == own

@@ -16,6 +16,7 @@ from ....core.arrays import Ints
 from ....core.diagnosis.graphics import OPENGL_TRIAL
 from ....core.geometry.figure import Figure
 from ....core.geometry.lens import Lens
+from ...turns import in_own_turn
 
 if TYPE_CHECKING:
     from .shading import Shader
@@ -35,7 +36,7 @@ class OpenGL(QObject):
         super().__init__()
         self.is_settled = False
         self._shader: Shader | None = None
-        self._passed.connect(self._make_surface)
+        self._passed.connect(self._ask_for_surface)
         self._started.connect(self._settle)
         atexit.register(self._close)
         command = [sys.executable, "-P", "-c", OPENGL_TRIAL, "-platform", QGuiApplication.platformName()]
@@ -66,6 +67,9 @@ class OpenGL(QObject):
             self._started.emit(None)
         else:
             self._passed.emit()
+
+    def _ask_for_surface(self) -> None:
+        in_own_turn(self, self._make_surface)
 
     def _make_surface(self) -> None:
         """The one step that Qt allows on the window's thread only."""

@@ -18,7 +18,8 @@ from ....core.geometry.view import View
 _FINE, _COARSE = (6, 18), (4, 10)
 """Rings at each end of a part, and spokes. Software OpenGL spends its time on the number of triangles."""
 _FINE_FROM_PIXELS_PER_METRE = 170
-_BUFFER_STEP = 64
+_BUFFER_STEP = 60
+"""No multiple is a power of two, for each of which software OpenGL would stop to compile more code."""
 
 _VERTEX_SHADER = """
 attribute vec4 position;

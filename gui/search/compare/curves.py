@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from ...theme import Theme
+from ...turns import in_own_turn
 from ...widgets import describe_control
 from .shades import SCALES, SHADES
 
@@ -26,9 +27,12 @@ class ErrorCurves(pg.GraphicsLayoutWidget):
         self.setMinimumHeight(230)
         self._theme = theme
         self._cursors: list[Any] = []
+        in_own_turn(self, self._build)
 
     def _build(self) -> None:
-        """Plots are slow to make, so they wait for the first comparison."""
+        """Plots are slow to make, so they are made neither with the view nor with its first comparison."""
+        if self._cursors:
+            return
         self.ci.setContentsMargins(2, 6, 10, 0)
         self.ci.setSpacing(4)
         self._joints, self._mean, self._delay = self._plots = [self._add_plot(row) for row in range(3)]
@@ -49,8 +53,7 @@ class ErrorCurves(pg.GraphicsLayoutWidget):
         self._theme.changed.connect(self._recolour)
 
     def set_comparison(self, comparison: "Comparison", measure: str, worst_rows: list[int]) -> None:
-        if not self._cursors:
-            self._build()
+        self._build()
         frames, (_, highest, unit) = comparison.frames, SCALES[measure]
         starts = np.arange(0, len(frames), len(frames) // _MOST_COLUMNS + 1)
         # The worst of each column, so that a long take hides no fault.

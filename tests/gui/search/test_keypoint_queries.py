@@ -28,7 +28,7 @@ def searched(window, path):
 
 def test_keypoints_alone_are_drawn_searched_and_reopened(window, search, demo, keypoints, monkeypatch, cli):
     search = searched(window, keypoints)
-    assert search.draw_panels(110)[0] != search.draw_panels(130)[0]
+    assert next(search.draw_panels(110)) != next(search.draw_panels(130))
     assert not search.commands["box"].isEnabled()
     search.query_panel.rate.setValue(60)
     search.query_panel.rate.editingFinished.emit()

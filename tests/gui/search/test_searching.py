@@ -36,7 +36,7 @@ def test_every_empty_panel_says_what_to_do(window):
 def test_the_three_panels_move_together(window, search):
     first = search.finder.found.query.start
     search.bench.playhead.seek(first)
-    before = search.draw_panels(first)
+    before = list(search.draw_panels(first))
     press(window, "Shift+Right", "Right")
     wait_until(lambda: search.query_panel.video.shown_frame == first + 11)
     take_frame = search.finder.current.take_frame(first + 11)
