@@ -18,7 +18,7 @@ from motrellis.core.court.template import load_court
 from motrellis.core.people.boxes import read_boxes
 from motrellis.core.project.project import Project
 from motrellis.core.trellis.movie import save_movie
-from motrellis.gui.app import collect_garbage_on_this_thread
+from motrellis.gui.memory import Collector
 from motrellis.gui.window import Window
 from support import real_data, report, seconds
 
@@ -61,7 +61,7 @@ def pin_seconds(window, space, number):
 def main(folder):
     os.environ |= {"LIBGL_ALWAYS_SOFTWARE": "1", "MOTRELLIS_DATA_DIR": str(folder)}
     application = QApplication([])
-    collect_garbage_on_this_thread(application)
+    Collector(application)
     window = Window()
     window.resize(1440, 860)
     window.show()

@@ -8,7 +8,7 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from motrellis.gui.app import collect_garbage_on_this_thread
+from motrellis.gui.memory import Collector
 from motrellis.gui.window import Window
 from support import empty_user_folders, real_data, report
 
@@ -111,7 +111,7 @@ def main():
 
         os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
         application = QApplication([])
-        collect_garbage_on_this_thread(application)
+        Collector(application)
         window = Window()
         window.resize(1366, 768)
         window.show()

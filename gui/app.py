@@ -1,25 +1,20 @@
 """Starts Qt and shows the window."""
 
-import gc
 import importlib
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from ..core.court.template import COURT_NAMES, load_court
 from ..core.diagnosis.graphics import has_display
 from ..core.progress import Progress
 from .faults import catch_faults
+from .memory import Collector
 from .project_view import WORKSPACES, workspace_class
 from .window import Window
 
 _SWITCH_SECONDS = 0.0001
-_COLLECT_MS = 150
-_COLLECTIONS_BETWEEN_FULL = 1000
-_LARGE_IMPORT = 30
-"""Modules."""
 
 
 def run_window(paths: list[str]) -> int:
@@ -32,7 +27,7 @@ def run_window(paths: list[str]) -> int:
     application.setApplicationName("Motrellis")
     window = Window()
     catch_faults(window.jobs.failed.emit, window.close)
-    collect_garbage_on_this_thread(application)
+    Collector(application)
     window.show()
     application.processEvents()
     start(window, [Path(path) for path in paths])
@@ -64,24 +59,3 @@ def _obstacle(paths: list[str]) -> str:
     if not has_display():
         return "There is no display for the window. The commands need none; see motrellis --help"
     return ""
-
-
-def collect_garbage_on_this_thread(application: QApplication) -> None:
-    """Python may collect on any thread, and destroying a widget on a worker's thread crashes Qt."""
-
-    modules = len(sys.modules)
-
-    def collect() -> None:
-        nonlocal modules
-        young, _, collections = gc.get_count()
-        if young > gc.get_threshold()[0]:
-            gc.collect(2 if collections > _COLLECTIONS_BETWEEN_FULL else 1)
-        if len(sys.modules) > modules + _LARGE_IMPORT:
-            # What a library makes lives for good, and would only slow every full collection.
-            modules = len(sys.modules)
-            gc.freeze()
-
-    gc.disable()
-    timer = QTimer(application, interval=_COLLECT_MS)
-    timer.timeout.connect(collect)
-    timer.start()

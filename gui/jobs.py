@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -149,7 +150,16 @@ class Jobs(QObject):
             elif not job.cancelled:
                 self.failed.emit(failure_text(error))
         finally:
+            _let_go(job.error)
+            job.error = None
             self.changed.emit()
+
+
+def _let_go(error: BaseException | None) -> None:
+    """An error's traceback holds all that the work was using, such as networks and decoded frames."""
+    while error is not None and error.__traceback__ is not None:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 def _give_way_to_the_window() -> None:

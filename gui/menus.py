@@ -21,11 +21,18 @@ def fill_menu_bar(bar: QMenuBar, tables: Sequence[ActionTable]) -> dict[str, QMe
     for record, action in entries:
         top, _, below = record.menu.partition("/")
         if top not in menus:
-            menus[top] = bar.addMenu(top)
+            menus[top] = add_menu(bar, top)
         if record.menu not in menus:
-            menus[record.menu] = menus[top].addMenu(below)
+            menus[record.menu] = add_menu(menus[top], below)
         if groups.setdefault(record.menu, record.group) != record.group:
             menus[record.menu].addSeparator()
             groups[record.menu] = record.group
         menus[record.menu].addAction(action)
     return menus
+
+
+def add_menu(holder: QMenuBar | QMenu, title: str) -> QMenu:
+    """PySide never frees its half of a menu that `addMenu(title)` made."""
+    menu = QMenu(title, holder)
+    holder.addMenu(menu)
+    return menu

@@ -13,7 +13,7 @@ from ..core.project.project import Project
 from .actions import ActionTable
 from .file_actions import FileActions
 from .jobs import Jobs
-from .menus import fill_menu_bar
+from .menus import add_menu, fill_menu_bar
 from .notices import JobsIndicator, NoticeBar
 from .opener import Opener
 from .project_view import WORKSPACES, ProjectView
@@ -151,7 +151,7 @@ class Window(QMainWindow):
         recent.aboutToShow.connect(lambda: self._list_recent(recent))
         menus["File"].insertMenu(self.commands["open_demo"], recent)
         if self.view:
-            menus["View"].addMenu("Panels").addActions(
+            add_menu(menus["View"], "Panels").addActions(
                 [dock.toggleViewAction() for dock in self.view.workspace.docks]
             )
 

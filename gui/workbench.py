@@ -164,9 +164,16 @@ class Workbench(QObject):
     def _replace_video(self, video: "Video | None") -> None:
         previous, self.video = self.video, video
         self.video_changed.emit()
+        # All of them, since a frame that was on its way opens a closed video again.
+        others = {previous, *self._opened.values()} - {video}
+
+        def close(progress: Progress) -> None:
+            for each in filter(None, others):
+                each.close()
+
         if previous:
             # Closing waits for any frame that is being decoded.
-            self.jobs.start(f"close {id(previous)}", "", lambda progress: previous.close(), lasting=True)
+            self.jobs.start(f"close {id(previous)}", "", close, lasting=True)
 
     def _take_library(self, library: "Library", signature: Signature) -> None:
         self.project.media.set_current("library", library.folder, signature)

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from ..arrays import Floats, standardised, unit
 from .library import Library
 from .perceptual import Chunklet
-from .stretches import StretchSpace, discriminants
+from .stretches import StretchSpace, discriminants, remembered
 from .words import description_words
 
 # A vote falls by a factor of e over this many places, or over a tenth of a small library.
@@ -59,7 +59,7 @@ def _votes(places: Floats, voting_share: float) -> Floats:
     return np.asarray(np.exp(-places / min(_VOTERS / voting_share, len(places) / 10)))
 
 
-@lru_cache(1)
+@remembered(1)
 def _action_facts(
     space: StretchSpace, files: tuple[str, ...], actions: tuple[Chunklet, ...]
 ) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Floats, unit
 from ..labels.intervals import Interval
-from .stretches import Stretch, StretchSpace
+from .stretches import Stretch, StretchSpace, remembered
 
 Chunklet = tuple[Stretch, ...]
 
@@ -56,7 +56,7 @@ def action_chunklets(intervals: tuple[Interval, ...]) -> tuple[Chunklet, ...]:
     return tuple(map(tuple, by_action.values()))
 
 
-@lru_cache(6)
+@remembered(6)
 def _scatter(space: StretchSpace, chunklets: Iterable[Chunklet]) -> tuple[Floats, int]:
     """The weighted sum of the chunklets' covariances, and how many independent differences lie behind it."""
     within, differences = np.zeros((space.dimensions, space.dimensions), np.float32), 0

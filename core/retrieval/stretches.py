@@ -2,9 +2,10 @@
 
 import threading
 from bisect import bisect_left
-from collections.abc import Iterable
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar, cast
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +19,7 @@ from .windows import centres, described_takes
 _PROGRESS_SECONDS = 0.05
 _SMOOTHED, _NEIGHBOURS, _SMOOTHING = 256, 5, 0.35
 
+_OfSpace = TypeVar("_OfSpace", bound=Callable[..., Any])
 _spaces: WeakKeyDictionary[Library, "StretchSpace"] = WeakKeyDictionary()
 _building = threading.Lock()
 
@@ -112,6 +114,16 @@ def stretch_space(library: Library, progress: Progress = no_progress) -> Stretch
         return _spaces[library]
     finally:
         _building.release()
+
+
+def remembered(size: int) -> Callable[[_OfSpace], _OfSpace]:
+    """`lru_cache` for functions of a space, which keeps no closed library's space in memory."""
+
+    def decorate(function: _OfSpace) -> _OfSpace:
+        cached = lru_cache(size)(lambda space, *others: function(space(), *others))
+        return cast(_OfSpace, lambda space, *others: cached(ref(space), *others))
+
+    return decorate
 
 
 def discriminants(vectors: Floats, metric: Floats, ridge: float) -> Floats:

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from motrellis.gui.memory import Collector
 from motrellis.gui.window import Window
 
 # pyqtgraph drops moves that follow another within 10 ms, and a test's whole drag is quicker than that.
@@ -53,3 +54,10 @@ def make_window(qtbot, caplog):
 def window(make_window):
     """The real window, with no project yet."""
     return make_window()
+
+
+@pytest.fixture
+def collector(qapp):
+    collector = Collector(qapp)
+    yield collector
+    collector.stop()

@@ -1,6 +1,7 @@
 """Seeded random use of the whole window. MOTRELLIS_RANDOM_STEPS=4000 makes it a soak test."""
 
 import gc
+import json
 import os
 import random
 import threading
@@ -11,8 +12,9 @@ import pytest
 from PySide6.QtCore import QEvent, QPointF, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QTabBar
 
+from motrellis.core.video.reader import Video
 from motrellis.gui import dialogs
-from support.driving import click, drag, open_paths, press, settle
+from support.driving import click, drag, open_paths, press, settle, wait_until
 from support.projects import entered
 
 STEPS = int(os.environ.get("MOTRELLIS_RANDOM_STEPS", "200"))
@@ -45,6 +47,9 @@ def use_at_random(window, chance):
             drag(target, *ends) if chance.random() < 0.5 else click(target, ends[0])
     elif draw < 0.92:
         operate(chance, workspace if draw > 0.81 else window.view)
+    elif window.view.bench.playhead.playing:
+        # Each frame starts short jobs, so they may never all be over.
+        wait_until(lambda: not window.jobs.shown())
     else:
         settle(window)
     dismiss_dialogs()
@@ -68,8 +73,26 @@ def operate(chance, holder):
         click(control, QPointF(chance.random() * control.width(), control.height() / 2))
 
 
+def reading(window, collector):
+    """Decoded frames have a limit of their own, and come and go by hundreds of MB, so they are let go."""
+    window.view.bench.playhead.pause()
+    settle(window)
+    for video in [each for each in gc.get_objects() if type(each) is Video]:
+        video.close()
+    collector.collect().result()
+    process = psutil.Process()
+    return {
+        "MB": process.memory_info().rss >> 20,
+        "objects": len(gc.get_objects()) + gc.get_freeze_count(),
+        "widgets": len(QApplication.allWidgets()),
+        "threads": process.num_threads(),
+    }
+
+
 @pytest.mark.timeout(300 + 2 * STEPS)
-def test_random_use_breaks_nothing_leaks_nothing_and_undoes_to_the_start(window, demo, monkeypatch, tmp_path):
+def test_random_use_breaks_nothing_leaks_nothing_and_undoes_to_the_start(
+    window, collector, demo, monkeypatch, tmp_path
+):
     def ask_output(parent, title, stem, kinds):
         kind = chance.choice(list(kinds))
         return (tmp_path / f"export{kinds[kind][0]}", kind) if chance.random() < 0.2 else None
@@ -89,14 +112,8 @@ def test_random_use_breaks_nothing_leaks_nothing_and_undoes_to_the_start(window,
     for _ in range(ROUNDS):
         for _ in range(STEPS // ROUNDS):
             use_at_random(window, chance)
-        window.view.bench.playhead.pause()
-        settle(window)
-        gc.collect()
-        process = psutil.Process()
-        readings.append(
-            (process.memory_info().rss >> 20, process.num_threads(), len(QApplication.allWidgets()))
-        )
-    print("MB, threads and widgets after each round:", readings)
+        readings.append(reading(window, collector))
+    print("Readings:", json.dumps(readings))
 
     assert history.stack.index() > 3
     while history.stack.canUndo():
@@ -104,9 +121,11 @@ def test_random_use_breaks_nothing_leaks_nothing_and_undoes_to_the_start(window,
     settle(window)
     assert entered(demo) == start
     window.close()
+    collector.stop()
     left = set(threading.enumerate()) - threads
     assert [thread.name for thread in left if not thread.name.startswith("Dummy")] == []
     if STEPS >= 2000:
-        (megabytes, _, widgets), (last_megabytes, _, last_widgets) = readings[ROUNDS // 2 - 1], readings[-1]
-        assert last_megabytes < 1.2 * megabytes
-        assert last_widgets < 1.2 * widgets
+        middle, last = readings[ROUNDS // 2 - 1], readings[-1]
+        assert last["MB"] < 1.15 * middle["MB"]
+        assert last["objects"] < 1.1 * middle["objects"]
+        assert last["widgets"] < 1.2 * middle["widgets"]
