@@ -1,4 +1,6 @@
+import gc
 import shutil
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -174,3 +176,12 @@ def test_a_library_of_one_take_can_be_steered(tmp_path):
     labels = [Interval("kick.bvh", "kick", 0, 20), Interval("kick.bvh", "kick", 40, 60)]
     for marks in [], [Judgement("kick.bvh", 0, 20, False, False)]:
         assert order(lone, judgements=marks, intervals=labels, use_labels=True) == ["kick.bvh"]
+
+
+def test_a_closed_library_s_space_is_not_kept_by_what_was_learned_in_it(tmp_path):
+    index = indexed(tmp_path)
+    search(index, KICK, guidance=Guidance([mark("kick0.bvh")], intervals=LABELS))
+    space = weakref.ref(stretch_space(index.library))
+    del index
+    gc.collect()
+    assert space() is None
