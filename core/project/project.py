@@ -120,6 +120,16 @@ class Project:
     def video(self, path: Path | None) -> None:
         self.media.set_current("video", path)
 
+    @property
+    def recognizer(self) -> Path | None:
+        """The model that was last opened or saved. It may be missing."""
+        stored = self.state.get("recognizer")
+        return full_path(stored, self.path.parent) if stored else None
+
+    @recognizer.setter
+    def recognizer(self, path: Path) -> None:
+        self.state["recognizer"] = stored_path(path.resolve(), self.path.parent)
+
     def video_of(self, workspace: str) -> Path | None:
         """The video that a workspace last showed, or else the current one."""
         return self.media.path(self.state.get(f"video of {workspace}") or 0) or self.video
@@ -164,6 +174,10 @@ class Project:
                 "rebased", 1, lambda stored: stored_path(full_path(stored, old.parent), path.parent)
             )
             copy.execute("UPDATE media SET path = rebased(path)")
+            copy.execute(
+                "UPDATE state SET value = json_quote(rebased(json_extract(value, '$'))) WHERE name = ?",
+                ["recognizer"],
+            )
             connections.write_new(path, copy)
             connection = connections.connect(path)
             on_failure.pop_all()

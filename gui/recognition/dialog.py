@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from ...core.recognition.training import Training
 
 _JOB = "recognition"
-_MODEL_STATE = "recognizer"
 _MODELS = {"Recognizers": (MODEL_SUFFIX,)}
 _HINT = (
     "Learn actions from this project's labels, or from a folder that has a folder of clips for each action. "
@@ -85,9 +84,9 @@ class RecognitionDialog(QDialog):
         self.resize(1000, 620)
         self.examples.activated.connect(self._choose_examples)
         bench.jobs.changed.connect(self._show_state)
-        remembered = bench.project.state.get(_MODEL_STATE)
-        if remembered and Path(remembered).is_file():
-            self.open_model(Path(remembered))
+        remembered = bench.project.recognizer
+        if remembered and remembered.is_file():
+            self.open_model(remembered)
         self._show_state()
 
     def source(self, path: Path) -> Source:
@@ -101,9 +100,15 @@ class RecognitionDialog(QDialog):
 
         def use(model: "Recognizer") -> None:
             self._use(model)
-            self._bench.remember(_MODEL_STATE, str(path))
+            self._remember_model(path)
 
         self._start(f"Opening {path.name}", load, use)
+
+    def _remember_model(self, path: Path) -> None:
+        def store() -> None:
+            self._bench.project.recognizer = path
+
+        self._bench.note(store)
 
     def _use(self, model: "Recognizer") -> None:
         self.model, self.results.confusion = model, None
@@ -187,7 +192,7 @@ class RecognitionDialog(QDialog):
                 save_model(model, chosen[0])
 
             def remember(_: None) -> None:
-                self._bench.remember(_MODEL_STATE, str(chosen[0]))
+                self._remember_model(chosen[0])
                 self._bench.notify(f"Wrote {chosen[0]}")
 
             self._bench.write(chosen[0], work, remember)

@@ -110,3 +110,17 @@ def test_an_image_folder_is_found_again(project, tmp_path):
 def test_untitled_projects_get_names_of_their_own():
     with Project.create_untitled("a/b: c") as first, Project.create_untitled("a/b: c") as second:
         assert (first.untitled, first.path.stem, second.path.stem) == (True, "a b  c", "a b  c 2")
+
+
+def test_the_recognizer_is_found_after_save_as_and_a_move(tmp_path):
+    home = tmp_path / "home"
+    (home / "deeper").mkdir(parents=True)
+    with Project.create(home / "work.motrellis") as project:
+        assert project.recognizer is None
+        project.state["recognizer"] = str(home / "absolute.recognizer")
+        assert project.recognizer == home / "absolute.recognizer"
+        project.recognizer = home / "kicks é.recognizer"
+        project.save_as(home / "deeper" / "work.motrellis")
+    moved = home.rename(tmp_path / "moved")
+    with Project.open(moved / "deeper" / "work.motrellis") as project:
+        assert project.recognizer == moved / "kicks é.recognizer"
