@@ -121,11 +121,12 @@ def rotations_of(body: Floats) -> Floats:
             axis = _hinge(upper, lower, trunk @ usual[0], trunk @ _unit(usual[1], _X))
             world[side + names[0]] = _frame(rest, upper, hinge, axis)
             world[side + names[1]] = _frame(rest, lower, hinge, axis)
-    local = np.tile(np.eye(3), (len(body), len(_USUAL.names), 1, 1))
+    rotations = np.tile(np.array([0, 0, 0, 1], np.float32), (len(body), len(_USUAL.names), 1))
     for number, (name, parent) in enumerate(zip(_USUAL.names, _USUAL.parents, strict=True)):
         if name in world:
-            local[:, number] = world[_USUAL.names[parent]].mT @ world[name] if number else world[name]
-    return Rotation.from_matrix(local, assume_valid=True).as_quat().astype(np.float32)
+            local = world[_USUAL.names[parent]].mT @ world[name] if number else world[name]
+            rotations[:, number] = Rotation.from_matrix(local, assume_valid=True).as_quat()
+    return rotations
 
 
 def _hinge(upper: Floats, lower: Floats, usual_upper: Floats, usual_axis: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Pieces of library takes, put on the common skeleton's proportions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numba
 import numpy as np
@@ -28,6 +28,7 @@ class Snippets:
     mirrored: Bools
     turns: Floats
     """Radians about the vertical, from the take's world (once mirrored) to the scene's."""
+    _floors: dict[int, float] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.takes)
@@ -51,10 +52,12 @@ class Snippets:
         return _standardised(poses, self.mirrored[which], self.turns[which], _BONES, USUAL_LENGTHS, MIRROR)
 
     def floor(self, snippet: int) -> float:
-        """The height of the floor under `poses`."""
-        body = self.library.body(self.library.takes[self.takes[snippet]])
-        leg = chain_length(body[self.starts[snippet]], LEFT_HIP, LEFT_KNEE, LEFT_ANKLE)
-        return floor_height(body[:: len(body) // 200 + 1]) * _USUAL_LEG / max(leg, 1e-6)
+        """The height of the floor under `poses`. It is kept, since a pin leaves most of a path as it was."""
+        if snippet not in self._floors:
+            body = self.library.body(self.library.takes[self.takes[snippet]])
+            leg = chain_length(body[self.starts[snippet]], LEFT_HIP, LEFT_KNEE, LEFT_ANKLE)
+            self._floors[snippet] = floor_height(body[:: len(body) // 200 + 1]) * _USUAL_LEG / max(leg, 1e-6)
+        return self._floors[snippet]
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
