@@ -63,7 +63,7 @@ def calibrate(
 
     `court` is a name such as "nba", or a template file. A `project` supplies whatever is not given.
     """
-    from ..core.court.propagation.calibrate import calibrate_video
+    from ..core.court.propagation.remembered import remembered_calibration
 
     with reading_project(project) as opened:
         template = _court(court) if court else opened and opened.court.template(Path(video))
@@ -71,7 +71,7 @@ def calibrate(
     if not template or not clicks:
         raise MotrellisError("give a court and clicks, or a project in which this video's court is clicked")
     clicks = read_clicks(Path(clicks), template) if isinstance(clicks, str | os.PathLike) else clicks
-    return calibrate_video(Path(video), template, clicks, progress, use_paint=paint)
+    return remembered_calibration(Path(video), template, clicks, progress, use_paint=paint)
 
 
 def save_calibration(calibration: Calibration, court: Court | PathLike, path: PathLike) -> None:

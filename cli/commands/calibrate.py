@@ -14,8 +14,8 @@ from ...core.batch.stamps import files_of
 from ...core.court.clicks import Click, read_clicks
 from ...core.court.export import CALIBRATION_FORMATS, calibration_json, export_calibration, export_paths
 from ...core.court.export_video import export_video
-from ...core.court.propagation.calibrate import calibrate_video
 from ...core.court.propagation.calibration import Calibration
+from ...core.court.propagation.remembered import remembered_calibration
 from ...core.court.template import COURT_NAMES, Court, load_court
 from ...core.errors import FileError, MotrellisError
 from ...core.files import check_output, check_suffix
@@ -134,7 +134,7 @@ def _calibrate(
     """Each of `extras` is a whole path, or an ending for the name of `output`."""
     steps = (part_of(progress, step, step + 1, 1 + len(extras)) for step in range(1 + len(extras)))
     players = _read_players(tracks, video) if tracks and "paths" in extras else None
-    calibration = calibrate_video(video, template, clicks, next(steps), use_paint=paint)
+    calibration = remembered_calibration(video, template, clicks, next(steps), use_paint=paint)
     if output is None:
         print_result(calibration_json(calibration, template).rstrip("\n"))
     else:
