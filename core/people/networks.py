@@ -14,9 +14,10 @@ from ai_edge_litert.interpreter import Interpreter
 
 from ..arrays import Floats
 from ..errors import FileError
+from ..threads import cores
 
 # The layers are small, so two threads nearly halve the time, and more would mostly wait.
-THREADS = min(os.cpu_count() or 1, 2)
+THREADS = min(cores(), 2)
 
 _starting = threading.Lock()
 _announced = threading.Event()

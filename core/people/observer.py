@@ -6,12 +6,11 @@ questions that the box changed reach the decoder and the network. A cancelled ru
 
 import hashlib
 import math
-import os
 import queue
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Self
 
 import cv2
@@ -19,7 +18,8 @@ import numpy as np
 
 from ..arrays import Floats, Picture
 from ..downloads.pose_model import ModelFiles
-from ..video.reader import Video
+from ..threads import cores
+from ..video.reader import Size, Video
 from .answers import Answers
 from .appearance import places_like
 from .backdrop import unchanged
@@ -28,7 +28,7 @@ from .finding import find_in_box
 from .sightings import Glance, Sighting, without
 from .tracks import Box
 
-_WORKERS = min(os.cpu_count() or 1, 8)
+_MOST_WORKERS = 8
 _MOTION_WIDTH, _FEWEST_CORNERS = 320, 12
 
 
@@ -37,11 +37,13 @@ class Observer:
         self.video = video
         self._files = files
         self._answers = answers
-        self._pool = ThreadPoolExecutor(_WORKERS)
+        self._pool = ThreadPoolExecutor(min(cores(), _MOST_WORKERS))
         self._idle_models: queue.SimpleQueue[BlazePose] = queue.SimpleQueue()
         self._picture = lru_cache(maxsize=2)(video.frame)
         self._earlier_picture = lru_cache(maxsize=8)(self._picture)
-        self._small = lru_cache(maxsize=2)(self._small_grey)
+        self._small = lru_cache(maxsize=2)(
+            partial(_small_grey, self._picture, video.scaled_size(_MOTION_WIDTH))
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -109,12 +111,6 @@ class Observer:
                 motion = _flow_motion(before, after, np.asarray(corners), shift, scale)
         return np.eye(3) if motion is None else motion
 
-    def _small_grey(self, frame: int) -> Picture:
-        grey = cv2.cvtColor(self._picture(frame), cv2.COLOR_RGB2GRAY)
-        return np.asarray(
-            cv2.resize(grey, self.video.scaled_size(_MOTION_WIDTH), interpolation=cv2.INTER_AREA)
-        )
-
     def _asked(self, key: bytes, work: Callable[[], Floats]) -> Floats:
         if key not in self._answers:
             self._answers[key] = work()
@@ -130,6 +126,12 @@ class Observer:
             return work(model)
         finally:
             self._idle_models.put(model)
+
+
+def _small_grey(picture: Callable[[int], Picture], size: Size, frame: int) -> Picture:
+    """As a method, its cache would tie the observer and its networks in a cycle."""
+    grey = cv2.cvtColor(picture(frame), cv2.COLOR_RGB2GRAY)
+    return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
 
 
 def _flow_motion(
