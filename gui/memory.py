@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import platform
-import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -11,8 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 _COLLECT_MS = 150
 _TICKS_BETWEEN_FULL = 60
-_LARGE_IMPORT = 30
-"""Modules."""
+_MOST_OBJECTS = 30_000
 
 
 class Collector(QObject):
@@ -20,7 +18,7 @@ class Collector(QObject):
 
     def __init__(self, application: QGuiApplication) -> None:
         super().__init__(application)
-        self._modules, self._ticks = len(sys.modules), 0
+        self._ticks = 0
         self._trimmer = ThreadPoolExecutor(1, "Trimming memory")
         gc.disable()
         self._timer = QTimer(self, interval=_COLLECT_MS)
@@ -39,15 +37,14 @@ class Collector(QObject):
 
     def _tick(self) -> None:
         self._ticks += 1
-        if len(sys.modules) > self._modules + _LARGE_IMPORT:
-            # What a library makes lives for good, and would only slow every full collection.
-            self._modules = len(sys.modules)
+        if gc.get_count()[0] > gc.get_threshold()[0]:
             gc.collect(1)
-            gc.freeze()
-        elif self._ticks % _TICKS_BETWEEN_FULL == 0:
+        if self._ticks >= _TICKS_BETWEEN_FULL:
+            self._ticks = 0
+            if len(gc.get_objects()) > _MOST_OBJECTS:
+                # So many come from importing or compiling. They live for good, and are slow to go through.
+                gc.freeze()
             self.collect()
-        elif gc.get_count()[0] > gc.get_threshold()[0]:
-            gc.collect(1)
 
     def _sweep_if_unwatched(self, state: Qt.ApplicationState) -> None:
         """A project that has since closed may have been frozen with a library. Looking for it takes long."""

@@ -25,6 +25,8 @@ from .workbench import Workbench
 
 _REMARK_MS = 8000
 _FIRST_SIZE = QSize(1440, 860)
+_BUILT_AHEAD = ("Court", "Scene")
+"""They cost nothing while hidden, and take twice as long to build once jobs are running."""
 
 
 class Window(QMainWindow):
@@ -57,12 +59,12 @@ class Window(QMainWindow):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
 
     def show_project(self, project: Project) -> None:
-        for _ in self._steps_to_show(project):
+        for _ in self._steps_to_show(project, ()):
             pass
 
     def show_project_by_turns(self, project: Project, then: Callable[[], object]) -> None:
         """The window answers between the steps, which together would hold it too long."""
-        steps = self._steps_to_show(project)
+        steps = self._steps_to_show(project, _BUILT_AHEAD)
 
         def advance(_: object = None) -> None:
             if next(steps, False):
@@ -72,7 +74,7 @@ class Window(QMainWindow):
 
         advance()
 
-    def _steps_to_show(self, project: Project) -> Iterator[bool]:
+    def _steps_to_show(self, project: Project, ahead: tuple[str, ...]) -> Iterator[bool]:
         self._close_project()
         bench = Workbench(project, self.theme, self.jobs)
         bench.warned.connect(self.problems.say)
@@ -84,8 +86,9 @@ class Window(QMainWindow):
         yield True
         workspace = project.state.get("workspace")
         workspace = workspace if workspace in WORKSPACES else "Search"
-        view.built(workspace)
-        yield True
+        for name in dict.fromkeys([workspace, *ahead]):
+            view.built(name)
+            yield True
         self.view = view
         self._pages.setCurrentWidget(view)
         bench.load_media()

@@ -111,15 +111,21 @@ class Media:
 
     def takes_under(self, folder: Path) -> dict[int, str]:
         """The registered takes in a library, by id, each as its path there."""
-        prefix = os.path.join(folder, "")  # noqa: PTH118 - strings, as this runs for every labelled take
-        rows = self._database.rows("SELECT id, path FROM media WHERE kind = 'take'")
-        home = f"{self._folder}{os.sep}"
-        paths = ((media_id, os.path.normpath(os.path.join(home, path))) for media_id, path in rows)  # noqa: PTH118
-        return {
-            media_id: path.removeprefix(prefix).replace(os.sep, "/")
-            for media_id, path in paths
-            if path.startswith(prefix)
-        }
+
+        @functools.cache
+        def inside(stored_folder: str) -> str | None:
+            """Paths are slow to work out, so that is done once a folder."""
+            full = full_path(stored_folder, self._folder)
+            if not full.is_relative_to(folder):
+                return None
+            return "".join(f"{part}/" for part in full.relative_to(folder).parts)
+
+        takes = {}
+        for media_id, path in self._database.rows("SELECT id, path FROM media WHERE kind = 'take'"):
+            parent, slash, name = path.rpartition("/")
+            if (start := inside(parent + slash)) is not None:
+                takes[media_id] = start + name
+        return takes
 
     def missing(self) -> list[MediaItem]:
         """What the project uses and cannot find. The takes of a missing library are not listed again."""

@@ -101,12 +101,16 @@ class Desk(QObject):
         labels = (Item(Kind.LABEL, action, span) for action, spans in self.lanes.items() for span in spans)
         return sorted([*labels, *self.suggested], key=lambda item: (item.span, item.action))
 
+    def has(self, item: Item | None) -> bool:
+        return item in self.disputes or item in self.items()
+
     def selected(self, *kinds: Kind) -> Item | None:
         return self.selection if self.selection and self.selection.kind in kinds else None
 
     def select(self, item: Item | None, seek: bool = False) -> None:
-        """Marks that were looping the selection move on with it."""
+        """Marks that were looping the selection move on with it. A list may still name what has gone."""
         playhead = self.bench.playhead
+        item = item if self.has(item) else None
         if self._looped and playhead.marks == self._looped:
             self._looped = item.span if item else None
             playhead.set_marks(self._looped)
@@ -206,7 +210,7 @@ class Desk(QObject):
             self.comparison.disputes(self.recording, self.entry.fps) if self.comparison and self.entry else []
         )
         self.disputes = {Item(Kind.DISPUTE, dispute.action, dispute.span): dispute for dispute in found}
-        if self.selection not in self.disputes and self.selection not in self.items():
+        if not self.has(self.selection):
             self.selection = None
         if not self._editing:
             self.changed.emit()

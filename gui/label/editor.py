@@ -23,6 +23,8 @@ class Editor:
     def reshape(self, item: Item, action: str, span: Span) -> None:
         """Give a label other edges or another action. A suggestion stays a suggestion."""
         desk = self._desk
+        if not desk.has(item):
+            return  # An undo or new suggestions took it away during the drag.
         if item.kind is Kind.SUGGESTION:
             reshaped = item._replace(span=span)
             desk.suggested[reshaped] = desk.suggested.pop(item)

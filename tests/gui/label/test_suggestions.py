@@ -99,3 +99,14 @@ def test_late_suggestions_do_not_take_away_someone_who_went_on_labelling(window,
     workspace.editor.add("wave", (2, 9))
     assert learned(window, workspace) == (entry, (Kind.LABEL, "wave", (2, 9)))
     assert workspace.suggesting.waiting()
+
+
+def test_a_suggestion_that_has_gone_cannot_be_selected_or_reshaped(window, workspace):
+    press(window, "N")
+    entry, gone = learned(window, workspace)
+    before = on_disk(workspace)
+    workspace.suggesting.stop()
+    workspace.suggesting.show(entry, gone)
+    assert workspace.desk.selection is None
+    workspace.editor.reshape(gone, gone.action, (gone.span[0], gone.span[1] + 1))
+    assert (workspace.desk.suggested, on_disk(workspace)) == ({}, before)
