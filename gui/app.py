@@ -1,6 +1,7 @@
 """Starts Qt and shows the window."""
 
 import importlib
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ..core.diagnosis.graphics import has_display
 from ..core.progress import Progress
 from .faults import catch_faults
 from .memory import Collector
+from .panels.skeleton.opengl import opengl
 from .project_view import WORKSPACES, workspace_class
 from .window import Window
 
@@ -48,7 +50,15 @@ def start(window: Window, paths: list[Path]) -> None:
     def begin(outcome: object) -> None:
         window.opener.start(paths)
 
+    # Its start holds Python for a moment, which is least felt while little is being drawn.
+    opengl()
+    window.jobs.start("read ahead", "", _read_llvm)
     window.jobs.start("open", "Starting", load, begin, begin)
+
+
+def _read_llvm(progress: Progress) -> None:
+    """Loading numba's 170 MB library holds Python for as long as the disk takes, unless it was just read."""
+    subprocess.run([sys.executable, "-P", "-c", "import llvmlite.binding"], capture_output=True, check=False)
 
 
 def _obstacle(paths: list[str]) -> str:

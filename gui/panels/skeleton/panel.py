@@ -237,7 +237,6 @@ class SkeletonPanel(QWidget):
     def _paint_figure(
         self, painter: QPainter, figure: Figure, lens: Lens, pixel_ratio: float, colours: Ints = PART_COLOURS
     ) -> None:
-        # OpenGL starts with the first figure, so it never holds up the window.
         if self._opengl is None and (shared := opengl()):
             self._opengl = shared
             shared.settled.connect(self._redraw)
