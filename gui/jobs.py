@@ -50,12 +50,16 @@ class Jobs(QObject):
     remarked = Signal(str)
     _ended = Signal(object)
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, at_once: bool = False) -> None:
+        """With `at_once`, jobs wait for no turn to start or to report: frames would fall behind."""
         super().__init__(parent)
+        self._at_once = at_once
         self._pool = QThreadPool(self, maxThreadCount=_THREADS)
         self._running: dict[str, Job] = {}
         self._waiting: dict[str, Job] = {}
-        self._ended.connect(self._queue_delivery, Qt.ConnectionType.QueuedConnection)
+        self._ended.connect(
+            self._deliver if at_once else self._queue_delivery, Qt.ConnectionType.QueuedConnection
+        )
 
     def start(
         self,
@@ -126,7 +130,7 @@ class Jobs(QObject):
             self._ended.emit(job)
 
         self._running[job.key] = job
-        if job.lasting:
+        if job.lasting or self._at_once:
             self._pool.start(run)
         else:
             # What the window's thread is doing ends first, and need not share Python with the job.

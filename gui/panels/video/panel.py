@@ -38,7 +38,7 @@ class VideoPanel(pg.GraphicsView):
         self._fitted = True
         self._box_corner: QPointF | None = None
         self._poses: dict[str, PoseItem] = {}
-        self._jobs = Jobs(self)
+        self._jobs = Jobs(self, at_once=True)
         self._jobs.failed.connect(self.failed)
         self.view_box = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False, defaultPadding=0)
         self.view_box.disableAutoRange()
