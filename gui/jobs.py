@@ -84,6 +84,10 @@ class Jobs(QObject):
             self._launch(job)
         self.changed.emit()
 
+    def later(self, key: str, call: Callable[[], object]) -> None:
+        """A step of the window's own, in a turn to itself. Like a job, it is dropped with its project."""
+        self.start(key, "", lambda progress: None, lambda _: call())
+
     def drop(self, key: str) -> None:
         """Stop a job whose result is no longer wanted. It calls nothing."""
         self._waiting.pop(key, None)

@@ -8,6 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from .turns import in_own_turn
+
 _COLLECT_MS = 150
 _TICKS_BETWEEN_FULL = 60
 _MOST_OBJECTS = 30_000
@@ -22,7 +24,7 @@ class Collector(QObject):
         self._trimmer = ThreadPoolExecutor(1, "Trimming memory")
         gc.disable()
         self._timer = QTimer(self, interval=_COLLECT_MS)
-        self._timer.timeout.connect(self._tick)
+        self._timer.timeout.connect(lambda: in_own_turn(self, self._tick))
         self._timer.start()
         application.applicationStateChanged.connect(self._sweep_if_unwatched)
 
@@ -39,7 +41,7 @@ class Collector(QObject):
         self._ticks += 1
         if gc.get_count()[0] > gc.get_threshold()[0]:
             gc.collect(1)
-        if self._ticks >= _TICKS_BETWEEN_FULL:
+        if self._ticks >= _TICKS_BETWEEN_FULL and self._timer.isActive():
             self._ticks = 0
             if len(gc.get_objects()) > _MOST_OBJECTS:
                 # So many come from importing or compiling. They live for good, and are slow to go through.

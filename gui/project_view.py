@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from .actions import Action, ActionTable
@@ -93,8 +93,7 @@ class ProjectView(QWidget):
         self._visited.add(name)
         self._stack.setCurrentWidget(self.built(name))
         if first_visit:
-            # Docks can only share out their room once the layout has given the workspace its size.
-            QTimer.singleShot(0, self.workspace, self.workspace.restore_layout)
+            self._lay_out_then_paint(self.workspace)
         self.tabs.setCurrentIndex(list(WORKSPACES).index(name))
         self.bench.remember("workspace", name)
         self.workspace.active = True
@@ -136,6 +135,17 @@ class ProjectView(QWidget):
         elif name in WORKSPACES:
             self.built(name)
             in_own_turn(self, partial(self.show_workspace, name))
+
+    def _lay_out_then_paint(self, workspace: Workspace) -> None:
+        """Docks can only share out their room once the layout has given the workspace its size."""
+        jobs, key = self.bench.jobs, f"show {workspace.name}"
+
+        def lay_out() -> None:
+            jobs.later(key, lambda: workspace.setUpdatesEnabled(True))
+            workspace.restore_layout()
+
+        workspace.setUpdatesEnabled(False)
+        jobs.later(key, lay_out)
 
     def _leave_workspace(self) -> None:
         self.bench.playhead.pause()

@@ -66,9 +66,9 @@ class Window(QMainWindow):
         """The window answers between the steps, which together would hold it too long."""
         steps = self._steps_to_show(project, _BUILT_AHEAD)
 
-        def advance(_: object = None) -> None:
+        def advance() -> None:
             if next(steps, False):
-                self.jobs.start("show project", "", lambda progress: None, advance)
+                self.jobs.later("show project", advance)
             else:
                 then()
 
