@@ -87,8 +87,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("split", nargs="?", choices=["validation", "test"], default="test")
     with tempfile.TemporaryDirectory() as scratch:
-        model, bodies = accuracy(parser.parse_args().split, Path(scratch))
-        for minutes in (0.5, 5):
+        split = parser.parse_args().split
+        model, bodies = accuracy(split, Path(scratch))
+        for minutes in (0.5, 5) if split == "test" else ():
             body = bodies[np.arange(int(minutes * 60 * 24)) % len(bodies)]
             source = Source(filmed(body, OTHER_VIEW, Path(scratch, "long.npz")))
             started, cpu = time.perf_counter(), time.process_time()
