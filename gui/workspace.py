@@ -44,6 +44,12 @@ class Workspace(QMainWindow):
         self.docks.append(dock)
         return dock
 
+    def paint_later(self) -> None:
+        """After a change that fills every panel, which with their painting would make one long turn."""
+        if self.active and self.updatesEnabled():
+            self.setUpdatesEnabled(False)
+            self.bench.jobs.later(f"paint {self.name}", lambda: self.setUpdatesEnabled(True))
+
     def restore_layout(self) -> None:
         self.size_docks()
         self._default_layout = self.saveState()

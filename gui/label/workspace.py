@@ -85,6 +85,7 @@ class LabelWorkspace(Workspace):
         timeline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         timeline.customContextMenuRequested.connect(self._show_context_menu)
         self.action_panel.finished_typing.connect(self.leave_field)
+        self.desk.reloaded.connect(self.paint_later)
         desk.annotator_merged.connect(lambda: self.tabs.setCurrentWidget(self.agreement))
         desk.changed.connect(self.commands.refresh)
         desk.changed.connect(self._describe_selection)

@@ -304,6 +304,8 @@ class SearchWorkspace(Workspace):
 
     def _show_selection(self) -> None:
         aligned, playhead = self.finder.current, self.bench.playhead
+        if aligned and not self.finder.detail:
+            self.paint_later()
         self.match_panel.show_match(aligned)
         dragging = QApplication.mouseButtons() and self.timeline.underMouse()
         if self.searching and aligned and not aligned.covers(playhead.frame) and not dragging:

@@ -40,6 +40,7 @@ class CompareMode(QObject):
             return
         self._bench.playhead.pause()
         workspace.deactivate()
+        workspace.paint_later()
         self.on = on
         if on:
             from .view import CompareView
